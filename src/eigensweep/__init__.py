@@ -1,0 +1,26 @@
+"""Experiments with graph Laplacians. Everything loads on first use, to keep the import quick."""
+
+from importlib import import_module
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Eigenpairs": "solvers.lowest",
+    "eigenpairs": "solvers.interface",
+    "graph_eigenpairs": "solvers.interface",
+}
+_SUBMODULES = ("geometry", "graphs", "metrics", "plots", "solvers")
+__all__ = [*_HOMES, *_SUBMODULES]
+
+
+def __getattr__(name: str) -> object:
+    if name in _SUBMODULES:
+        return import_module(f"{__name__}.{name}")
+    if name in _HOMES:
+        globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,68 @@
+"""Checks on arguments that the public functions share. Each failure is a `ValueError`."""
+
+import math
+import numbers
+import os
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+
+def real_array(values: Any, name: str) -> np.ndarray:
+    """`values` as finite float64. The result may share memory with them: do not write to it."""
+    try:
+        array = np.asarray(values)
+        if np.iscomplexobj(array):
+            raise ValueError("they are complex")
+        array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be real numbers: {error}") from None
+    if not np.isfinite(array).all():
+        place = np.argwhere(~np.isfinite(array))[0].tolist()
+        raise ValueError(f"{name} must be finite, but entry {place} is {array[tuple(place)]}")
+    return array
+
+
+def point_array(points: Any, name: str = "points") -> np.ndarray:
+    """Points as an (n, d) array; a flat list is points on a line."""
+    array = real_array(points, name)
+    if array.ndim not in (1, 2) or array.size == 0:
+        raise ValueError(f"{name} must have shape (n, d) with n, d ≥ 1, not {array.shape}")
+    return np.ascontiguousarray(array.reshape(len(array), -1))
+
+
+def whole_number(value: Any, name: str, least: int, most: float = math.inf) -> int:
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        if least <= int(value) <= most:
+            return int(value)
+    span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
+    raise ValueError(f"{name} must be a whole number {span}, not {value!r}")
+
+
+def positive_number(value: Any, name: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not 0 < float(value) < math.inf:
+        raise ValueError(f"{name} must be a positive finite number, not {value!r}")
+    return float(value)
+
+
+def choice(value: Any, name: str, choices: Mapping[str, T]) -> T:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return choices[value]
+
+
+def machine_memory() -> int:
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+def require_memory(needed: float, purpose: str, advice: str) -> None:
+    """Refuse work that cannot fit, before anything is allocated for it."""
+    limit = machine_memory()
+    if needed > limit:
+        raise ValueError(
+            f"{purpose} would need about {needed / 1e9:,.1f} GB of memory, and this machine "
+            f"has {limit / 1e9:,.1f} GB. {advice}"
+        )

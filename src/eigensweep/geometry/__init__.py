@@ -1,0 +1,1 @@
+"""Domains, sampling and continuum spectra."""

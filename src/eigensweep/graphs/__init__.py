@@ -1,0 +1,1 @@
+"""Neighbour graphs, weights and Laplacians."""

@@ -1,0 +1,95 @@
+"""Turn a user's graph into a checked adjacency matrix."""
+
+import logging
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+logger = logging.getLogger(__name__)
+
+# w_ij and w_ji may differ by this fraction: a computed matrix is symmetric only up to rounding.
+SYMMETRY_TOLERANCE = 1e-10
+
+
+def as_adjacency(graph: Any) -> tuple[sparse.csr_array, Sequence[Hashable]]:
+    """The symmetric, loop-free weights of a matrix or NetworkX graph, and its node ids."""
+    nodes: Sequence[Hashable]
+    if hasattr(graph, "is_multigraph"):
+        nodes = list(graph)
+        weights = square_matrix(_networkx_weights(graph, nodes), "the graph")
+    else:
+        weights = square_matrix(graph, "the adjacency matrix")
+        nodes = range(weights.shape[0])
+    return checked_weights(weights, nodes), nodes
+
+
+def square_matrix(matrix: Any, name: str) -> sparse.csr_array:
+    """A float64 copy in canonical sparse form."""
+    try:
+        array = matrix if sparse.issparse(matrix) else np.asarray(matrix)
+        if np.iscomplexobj(array):
+            raise ValueError("it is complex")
+        array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold real numbers: {error}") from None
+    if array.ndim != 2 or array.shape[0] != array.shape[1] or array.shape[0] == 0:
+        raise ValueError(f"{name} must be square with at least one node, not {array.shape}")
+    result = sparse.csr_array(array, copy=True)
+    result.sum_duplicates()
+    return result
+
+
+def checked_weights(weights: sparse.csr_array, nodes: Sequence[Hashable]) -> sparse.csr_array:
+    """Refuse weights that no undirected graph has, and drop loops."""
+    entries = weights.tocoo(copy=False)
+    wrong = np.flatnonzero(~(np.isfinite(entries.data) & (entries.data >= 0)))
+    if len(wrong):
+        i, j, value = entries.row[wrong[0]], entries.col[wrong[0]], entries.data[wrong[0]]
+        raise ValueError(
+            f"the weight at ({nodes[i]!r}, {nodes[j]!r}) is {value}: "
+            "weights must be finite and not negative"
+        )
+    loops = (entries.row == entries.col) & (entries.data > 0)
+    if loops.any():
+        logger.warning("Dropped %d loop(s): a Laplacian does not depend on them.", loops.sum())
+        weights.data[loops] = 0
+    weights.eliminate_zeros()
+    difference = weights - weights.T
+    if difference.nnz:
+        excess = (difference - SYMMETRY_TOLERANCE * weights).tocoo()
+        if excess.data.max() > 0:
+            worst = excess.data.argmax()
+            i, j = excess.row[worst], excess.col[worst]
+            raise ValueError(
+                f"the graph is not symmetric: the weight at ({nodes[i]!r}, {nodes[j]!r}) is "
+                f"{weights[i, j]}, and at ({nodes[j]!r}, {nodes[i]!r}) it is {weights[j, i]}"
+            )
+        weights = (weights + weights.T) / 2
+    return narrow_indices(weights)
+
+
+def narrow_indices(matrix: sparse.csr_array) -> sparse.csr_array:
+    """The same matrix with 32-bit indices, which SuperLU and PyAMG insist on."""
+    matrix.indices, matrix.indptr = sparse.safely_cast_index_arrays(matrix, np.int32)
+    return matrix
+
+
+def _networkx_weights(graph: Any, nodes: Sequence[Hashable]) -> sparse.coo_array:
+    index = {node: i for i, node in enumerate(nodes)}
+    edges = []
+    for a, b, weight in graph.edges(data="weight", default=1):
+        try:
+            valid = float(weight) >= 0
+        except (TypeError, ValueError):
+            valid = False
+        # Checked edge by edge, since a parallel edge could hide a negative weight in the sum.
+        if not valid:
+            raise ValueError(
+                f"the weight at ({a!r}, {b!r}) is {weight!r}: weights must be numbers, not negative"
+            )
+        edges.append((index[a], index[b], float(weight)))
+    table = np.array(edges).reshape(-1, 3)
+    matrix = sparse.coo_array((table[:, 2], table[:, :2].T.astype(int)), shape=(len(nodes),) * 2)
+    return matrix if graph.is_directed() else matrix + matrix.T

@@ -1,0 +1,85 @@
+"""What the solver needs of a graph, and the graph that stores its edges."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from eigensweep.threads import SPAN, spans
+
+
+class Graph(Protocol):
+    """An undirected graph with positive weights W and no loops."""
+
+    @property
+    def size(self) -> int: ...
+
+    @property
+    def degrees(self) -> np.ndarray: ...
+
+    @property
+    def points(self) -> np.ndarray | None:
+        """The place of each node, where edges join nearby places."""
+
+    def product(self, block: np.ndarray) -> Callable[[slice], np.ndarray]:
+        """A function that gives `(block @ W)[:, span]` for each of `threads.spans`."""
+
+    def components(self) -> np.ndarray:
+        """A label for each node, counted from 0."""
+
+    def subgraph(self, nodes: np.ndarray) -> "Graph":
+        """The graph on these ascending nodes."""
+
+    def adjacency(self) -> sparse.csr_array: ...
+
+
+def row_spans(matrix: sparse.csr_array) -> list[sparse.csr_array]:
+    """The rows of each span, sharing the matrix's entries. SciPy's slicing would copy them."""
+    if matrix.shape[0] <= SPAN:
+        return [matrix]
+    parts = []
+    for span in spans(matrix.shape[0]):
+        pointers = matrix.indptr[span.start : span.stop + 1]
+        entries = slice(pointers[0], pointers[-1])
+        part = sparse.csr_array((len(pointers) - 1, matrix.shape[1]))
+        part.data, part.indices = matrix.data[entries], matrix.indices[entries]
+        part.indptr = pointers - pointers[0]
+        parts.append(part)
+    return parts
+
+
+@dataclass(frozen=True)
+class StoredGraph:
+    weights: sparse.csr_array
+    points: np.ndarray | None = None
+
+    @property
+    def size(self) -> int:
+        return self.weights.shape[0]
+
+    @cached_property
+    def degrees(self) -> np.ndarray:
+        return self.weights @ np.ones(self.size)
+
+    @cached_property
+    def _rows(self) -> list[sparse.csr_array]:
+        return row_spans(self.weights)
+
+    def product(self, block: np.ndarray) -> Callable[[slice], np.ndarray]:
+        columns, rows = np.ascontiguousarray(block.T), self._rows
+        return lambda span: (rows[span.start // SPAN] @ columns).T
+
+    def components(self) -> np.ndarray:
+        # The strong components of a symmetric matrix are its components, with no transpose made.
+        return connected_components(self.weights, connection="strong")[1]
+
+    def subgraph(self, nodes: np.ndarray) -> "StoredGraph":
+        points = None if self.points is None else self.points[nodes]
+        return StoredGraph(self.weights[nodes][:, nodes], points)
+
+    def adjacency(self) -> sparse.csr_array:
+        return self.weights

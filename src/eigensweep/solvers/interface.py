@@ -1,0 +1,78 @@
+"""The public eigensolver: check the arguments, build the Laplacian, solve."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from eigensweep.checks import choice, point_array, positive_number, whole_number
+from eigensweep.graphs.adjacency import as_adjacency
+from eigensweep.graphs.graph import StoredGraph
+from eigensweep.graphs.laplacian import NORMALIZATIONS
+from eigensweep.graphs.neighbors import nearest_graph, radius_graph
+from eigensweep.graphs.weights import KERNELS
+from eigensweep.solvers.lowest import Eigenpairs, lowest_eigenpairs
+from eigensweep.threads import own_threads
+
+
+def eigenpairs(
+    points: Any,
+    k: int,
+    *,
+    radius: float | None = None,
+    neighbors: int | None = None,
+    kernel: str = "indicator",
+    normalization: str = "unnormalized",
+) -> Eigenpairs:
+    """The `k` lowest eigenpairs of the Laplacian of a graph on `points`, shape (n, d).
+
+    With `radius`, points at most that far apart are joined, and the weight function integrates
+    to one: 1/(π radius²) for the indicator in the plane. With `neighbors`, two points are joined
+    when either is among that many nearest the other, and the largest weight is 1.
+
+    >>> eigenpairs([[0.0], [1.0], [2.0]], 3, radius=1).values.round(12)
+    array([0. , 0.5, 1.5])
+    """
+    points = point_array(points)
+    size, dimension = points.shape
+    k = whole_number(k, "k", 1, size)
+    weight = choice(kernel, "kernel", KERNELS)
+    normalize = choice(normalization, "normalization", NORMALIZATIONS)
+    if (radius is None) == (neighbors is None):
+        raise ValueError("give either radius or neighbors, and not both")
+    with own_threads():
+        log_unit = 0.0
+        if radius is None:
+            built = nearest_graph(points, whole_number(neighbors, "neighbors", 1, size - 1), weight)
+        else:
+            radius = positive_number(radius, "radius")
+            if normalization == "unnormalized":
+                log_unit = -weight.log_mass(dimension, radius)
+            if abs(log_unit) > 600:
+                raise ValueError(
+                    f"weights of 1 / (volume of a ball of radius {radius:g} in {dimension} "
+                    "dimensions) are beyond floating point: use neighbors or a normalization"
+                )
+            built = radius_graph(points, radius, weight)
+        pairs = lowest_eigenpairs(normalize(built.graph), k, built.order)
+    return _scaled(pairs, math.exp(log_unit))
+
+
+def graph_eigenpairs(graph: Any, k: int, *, normalization: str = "unnormalized") -> Eigenpairs:
+    """The `k` lowest eigenpairs of the Laplacian of an adjacency matrix or a NetworkX graph.
+
+    >>> graph_eigenpairs([[0, 1, 0], [1, 0, 1], [0, 1, 0]], 3).values.round(12)
+    array([0., 1., 3.])
+    """
+    normalize = choice(normalization, "normalization", NORMALIZATIONS)
+    weights, nodes = as_adjacency(graph)
+    k = whole_number(k, "k", 1, len(nodes))
+    # Weights of any magnitude are solved near 1, where their squares cannot overflow.
+    unit = 2.0 ** (math.frexp(weights.data.max(initial=0))[1] - 1)
+    weights.data /= unit
+    with own_threads():
+        pairs = lowest_eigenpairs(normalize(StoredGraph(weights)), k)
+    return _scaled(pairs, unit if normalization == "unnormalized" else 1)
+
+
+def _scaled(pairs: Eigenpairs, unit: float) -> Eigenpairs:
+    return replace(pairs, values=pairs.values * unit, residuals=pairs.residuals * unit)

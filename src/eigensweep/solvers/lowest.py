@@ -1,0 +1,158 @@
+"""The one eigensolver: split a graph into components, choose a method for each, check the answer."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from eigensweep.checks import require_memory
+from eigensweep.graphs.laplacian import Laplacian
+from eigensweep.solvers.algebraic import algebraic_methods
+from eigensweep.solvers.lobpcg import RESIDUAL_TOLERANCE, Preconditioner, lobpcg
+
+logger = logging.getLogger(__name__)
+
+DENSE_SIZE = 300
+# When iteration fails, LAPACK still finishes a graph of this size in about a minute.
+DENSE_RESCUE_SIZE = 8000
+# Below this fraction of the norm, a Rayleigh quotient loses too many digits to cancellation.
+TINY_EIGENVALUE = 1e-6
+
+
+@dataclass(frozen=True)
+class Eigenpairs:
+    """The lowest eigenpairs of a graph Laplacian L."""
+
+    values: np.ndarray
+    """Shape (k,), ascending."""
+    vectors: np.ndarray
+    """Shape (n, k), unit columns. The first of a column's largest entries is positive."""
+    residuals: np.ndarray
+    """Shape (k,): ‖L q − λ q‖ for each pair."""
+    components: int
+    """The number of connected components."""
+
+
+def lowest_eigenpairs(
+    laplacian: Laplacian, count: int, order: np.ndarray | None = None
+) -> Eigenpairs:
+    """Solve for `count` pairs. Row `order[i]` of the vectors belongs to node i."""
+    size = laplacian.size
+    order = np.arange(size) if order is None else order
+    needed = 8 * size * min(8 * _block_width(count), 3 * size)
+    require_memory(needed, f"{count:,} eigenvectors of {size:,} nodes", "Ask for fewer.")
+    labels = laplacian.graph.components()
+    components = int(labels.max()) + 1
+    if components == 1:
+        values, block = _connected(laplacian, count - 1)
+        values, block = np.append(0.0, values), np.vstack([laplacian.null_vectors, block])
+    else:
+        values, block = _disconnected(laplacian, labels, order, count)
+
+    errors = laplacian.apply(block)
+    errors -= values[:, None] * block
+    if not np.vecdot(errors, errors).max() <= (2 * RESIDUAL_TOLERANCE * laplacian.norm_bound) ** 2:
+        raise np.linalg.LinAlgError("the eigenvectors failed the final check of their residuals")
+    if laplacian.walk:
+        block /= laplacian.root_mass
+        errors /= laplacian.root_mass
+    lengths = np.sqrt(np.vecdot(block, block))
+    vectors = np.empty((count, size))
+    for vector, row in zip(vectors, block, strict=True):
+        vector[order] = row
+    magnitudes = np.abs(vectors, out=block)
+    # Not the largest entry itself: symmetry often gives two, and rounding would pick.
+    leading = (magnitudes >= 0.99 * magnitudes.max(axis=1, keepdims=True)).argmax(axis=1)
+    vectors *= (np.sign(vectors[np.arange(count), leading]) / lengths)[:, None]
+    return Eigenpairs(values, vectors.T, np.sqrt(np.vecdot(errors, errors)) / lengths, components)
+
+
+def _disconnected(
+    laplacian: Laplacian, labels: np.ndarray, order: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Null vectors by each component's first row, then the lowest of all that remain."""
+    first_rows = np.full(labels.max() + 1, laplacian.size)
+    np.minimum.at(first_rows, labels, order)
+    members = [np.flatnonzero(labels == label) for label in np.argsort(first_rows)[:count]]
+    found = []
+    for nodes in members:
+        root_mass = laplacian.root_mass[nodes]
+        found.append((0.0, nodes, root_mass / np.linalg.norm(root_mass)))
+    for nodes in members:
+        if wanted := min(count - len(members), len(nodes) - 1):
+            values, block = _connected(laplacian.restricted(nodes), wanted)
+            found += [(value, nodes, row) for value, row in zip(values, block, strict=True)]
+    found = sorted(found, key=lambda pair: pair[0])[:count]
+    block = np.zeros((count, laplacian.size))
+    for row, (_, nodes, vector) in zip(block, found, strict=True):
+        row[nodes] = vector
+    return np.array([value for value, *_ in found]), block
+
+
+def _connected(laplacian: Laplacian, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The lowest `count` nonzero eigenpairs of a connected graph."""
+    if count == 0:
+        return np.empty(0), np.empty((0, laplacian.size))
+    small = laplacian.size <= max(DENSE_SIZE, 12 * _block_width(count))
+    values, block = _dense(laplacian, count) if small else _iterate(laplacian, count)
+    if values[0] < TINY_EIGENVALUE * laplacian.norm_bound:
+        values, block = _sharpened(laplacian, block)
+    return values[:count], block[:count]
+
+
+def _block_width(count: int) -> int:
+    """Guard vectors keep the last wanted eigenvalue away from the edge of the block."""
+    return count + max(2, count // 4)
+
+
+def _dense(laplacian: Laplacian, count: int) -> tuple[np.ndarray, np.ndarray]:
+    null = laplacian.null_vectors
+    # Lift the null vector above the spectrum, so that no tiny eigenvalue can mix with it.
+    matrix = laplacian.dense() + (2 * laplacian.norm_bound * null.T) @ null
+    last = min(count + 1, laplacian.size - len(null) - 1)
+    if last > laplacian.size // 4:
+        values, vectors = linalg.eigh(matrix.T, driver="evd", overwrite_a=True, check_finite=False)
+    else:
+        values, vectors = linalg.eigh(
+            matrix.T, subset_by_index=(0, last), driver="evx", overwrite_a=True, check_finite=False
+        )
+    return values[: last + 1], vectors.T[: last + 1]
+
+
+def _iterate(laplacian: Laplacian, count: int) -> tuple[np.ndarray, np.ndarray]:
+    rng = np.random.default_rng(0)
+    block = np.empty((0, laplacian.size))
+    for precondition, width, patience in _attempts(laplacian, _block_width(count)):
+        fresh = rng.random((width - len(block), laplacian.size)) - 0.5
+        estimate = lobpcg(laplacian, np.vstack([block, fresh]), count, precondition, patience)
+        if estimate.converged:
+            return estimate.values, estimate.vectors
+        logger.info("A block of %d vectors stalled; going on by another method.", width)
+        block = estimate.vectors[np.isfinite(estimate.vectors).all(axis=1)]
+    if laplacian.size <= DENSE_RESCUE_SIZE:
+        return _dense(laplacian, count)
+    raise np.linalg.LinAlgError(
+        f"no method converged on the lowest {count} nonzero eigenvalues of a component with "
+        f"{laplacian.size:,} nodes: they lie too close to the ones that follow"
+    )
+
+
+def _attempts(laplacian: Laplacian, width: int) -> Iterator[tuple[Preconditioner, int, int]]:
+    """Each method in turn, and then wider blocks, which step over a cluster of eigenvalues."""
+    for method in algebraic_methods(laplacian, width):
+        precondition = method(laplacian)
+        yield precondition, width, 40
+    for wider in (2 * width + 4, 4 * width + 24):
+        if 12 * wider <= laplacian.size:
+            yield precondition, wider, 200
+
+
+def _sharpened(laplacian: Laplacian, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Ritz pairs from singular values of differences along edges, right even when tiny."""
+    triangle = np.zeros((len(block), len(block)))
+    for differences in laplacian.edge_differences(block):
+        triangle = np.linalg.qr(np.vstack([triangle, differences]), mode="r")
+    _, singular_values, rotation = np.linalg.svd(triangle)
+    return singular_values[::-1] ** 2, rotation[::-1] @ block

@@ -1,0 +1,1 @@
+"""Config models, cache keys and the kinds of study."""
