@@ -35,15 +35,19 @@ def point_array(points: Any, name: str = "points") -> np.ndarray:
 
 
 def whole_number(value: Any, name: str, least: int, most: float = math.inf) -> int:
-    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
-        if least <= int(value) <= most:
-            return int(value)
+    is_whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
+    if is_whole and least <= value <= most:
+        return int(value)
     span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
     raise ValueError(f"{name} must be a whole number {span}, not {value!r}")
 
 
 def positive_number(value: Any, name: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not 0 < float(value) < math.inf:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, numbers.Real)
+        or not 0 < float(value) < math.inf
+    ):
         raise ValueError(f"{name} must be a positive finite number, not {value!r}")
     return float(value)
 

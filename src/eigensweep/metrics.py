@@ -12,18 +12,21 @@ def commutator_error(computed: np.ndarray, exact: np.ndarray) -> float:
 
     With [Q Ψ] = U [A B] and U orthonormal, it is the same norm for the small A and B.
     """
-    small = np.linalg.qr(np.hstack([computed, exact]), mode="r")
-    a, b = small[:, : computed.shape[1]], small[:, computed.shape[1] :]
+    a, b = _coordinates(computed, exact)
     product = a @ (a.T @ b) @ b.T
     return float(np.linalg.norm(product - product.T))
 
 
 def subspace_error(computed: np.ndarray, exact: np.ndarray) -> float:
     """‖sin Θ‖_F for the principal angles Θ between the two spans."""
-    count = computed.shape[1]
-    small = np.linalg.qr(np.hstack([computed, exact]), mode="r")
-    # In these coordinates the first span is that of the first `count` axes.
-    return float(np.linalg.norm(np.linalg.qr(small[:, count:])[0][count:]))
+    # In these coordinates the first span is that of the leading axes.
+    basis = np.linalg.qr(_coordinates(computed, exact)[1]).Q
+    return float(np.linalg.norm(basis[computed.shape[1] :]))
+
+
+def _coordinates(first: np.ndarray, second: np.ndarray) -> list[np.ndarray]:
+    triangle = np.asarray(np.linalg.qr(np.hstack([first, second]), mode="r"))
+    return np.hsplit(triangle, [first.shape[1]])
 
 
 def aligned(computed: np.ndarray, exact: np.ndarray, groups: list[range]) -> np.ndarray:

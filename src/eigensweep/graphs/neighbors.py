@@ -53,7 +53,7 @@ def radius_graph(points: np.ndarray, radius: float, kernel: Kernel) -> NeighborG
     first, second = place[tree.query_pairs(reach, output_type="ndarray").T]
     values = np.ones(len(first))
     if kernel.profile:
-        values = kernel.profile(sum(((x[first] - x[second]) / radius) ** 2 for x in points.T))
+        values = kernel.profile(np.square((points[first] - points[second]) / radius).sum(axis=1))
     half = sparse.coo_array((values, (first, second)), shape=(size, size)).tocsr()
     return NeighborGraph(StoredGraph(narrow_indices(half + half.T), points), order)
 

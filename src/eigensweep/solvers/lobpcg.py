@@ -7,6 +7,7 @@ Lehoucq 2006), so a step takes inner products with W only.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from scipy.linalg import lapack
@@ -53,7 +54,8 @@ def lobpcg(
     basis = _Basis(laplacian, len(start))
     basis.directions(len(start))[:] = start
     norm = laplacian.norm_bound
-    active, history, steps_at_floor = len(start), [], 0
+    active, steps_at_floor = len(start), 0
+    history: list[float] = []
     while True:
         values, residuals = basis.extend(active)
         wanted = tolerances(values, residuals, norm)[:count]
@@ -130,7 +132,7 @@ class _Basis:
         return values, self._recombine(np.ascontiguousarray(coefficients.T), values)
 
     def _inner(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        return sum(each(lambda span: left[:, span] @ right[:, span].T, self.spans))
+        return reduce(np.add, each(lambda span: left[:, span] @ right[:, span].T, self.spans))
 
     def _orthonormal_directions(self, count: int) -> np.ndarray:
         """Coefficients, on all rows, of an orthonormal basis for what the directions add."""
@@ -151,7 +153,10 @@ class _Basis:
     def _recombine(self, coefficients: np.ndarray, values: np.ndarray) -> np.ndarray:
         kept, total = coefficients.shape
         self.known = self.nulls + kept
-        target, estimates = slice(self.nulls, self.known), slice(self.nulls, self.nulls + self.width)
+        target, estimates = (
+            slice(self.nulls, self.known),
+            slice(self.nulls, self.nulls + self.width),
+        )
         residuals, shifts = self.directions(self.width), -values[:, None]
 
         def update(span: slice) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The one eigensolver: split a graph into components, choose a method for each, check the answer."""
+"""The one eigensolver: split a graph into components, pick a method for each, check the answer."""
 
 import logging
 from collections.abc import Iterator
@@ -153,6 +153,6 @@ def _sharpened(laplacian: Laplacian, block: np.ndarray) -> tuple[np.ndarray, np.
     """Ritz pairs from singular values of differences along edges, right even when tiny."""
     triangle = np.zeros((len(block), len(block)))
     for differences in laplacian.edge_differences(block):
-        triangle = np.linalg.qr(np.vstack([triangle, differences]), mode="r")
+        triangle = linalg.qr(np.vstack([triangle, differences]), mode="r")[0][: len(block)]
     _, singular_values, rotation = np.linalg.svd(triangle)
     return singular_values[::-1] ** 2, rotation[::-1] @ block

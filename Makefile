@@ -1,0 +1,41 @@
+PYTHON ?= python3
+VENV := .venv/bin/python
+# The checkout's own code, wherever the folder has been moved to.
+export PYTHONPATH := $(CURDIR)/src
+
+.PHONY: all test lint docs bench pins
+
+all: .venv/installed
+	$(VENV) -m eigensweep run $(ARGS)
+
+test: .venv/installed
+	$(VENV) -m pytest --numprocesses auto --dist worksteal $(ARGS)
+
+lint: .venv/installed .venv/linters
+	$(VENV) -m ruff check .
+	$(VENV) -m ruff format --check .
+	$(VENV) -m mypy
+	$(VENV) -m snakefmt --check Snakefile rules
+	$(VENV) -m snakemake --lint
+
+docs: .venv/installed
+	$(VENV) -m eigensweep.studies.reference
+
+bench: .venv/installed .venv/peers
+	$(VENV) -m benchmarks $(ARGS)
+
+# Needs uv. Keeps the present pins where they still fit; ARGS=--upgrade moves them on.
+pins:
+	uv pip compile pyproject.toml --extra test --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file envs/requirements.txt $(ARGS)
+
+.venv/installed: envs/requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "eigensweep needs Python 3.11 or later: make PYTHON=python3.12")'
+	test -x $(VENV) || $(PYTHON) -m venv .venv
+	@echo "Installing the pinned packages into .venv; this takes a minute or two, once."
+	$(VENV) -m pip install --quiet --requirement envs/requirements.txt --editable .
+	touch $@
+
+.venv/linters .venv/peers: .venv/%: envs/%.txt | .venv/installed
+	$(VENV) -m pip install --quiet --requirement $< --constraint envs/requirements.txt
+	touch $@

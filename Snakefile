@@ -1,0 +1,29 @@
+# eigensweep: experiments with graph Laplacians. The studies are listed in config/config.yaml.
+
+from snakemake.utils import min_version
+
+min_version("9.20")
+
+
+include: "rules/common.smk"
+include: "rules/convergence.smk"
+include: "rules/modes.smk"
+include: "rules/report.smk"
+
+
+report: "rules/captions/workflow.rst"
+
+
+rule all:
+    default_target: True
+    input:
+        study_outputs(),
+        rules.write_report.output,
+
+
+onstart:
+    begin_run()
+
+
+onerror:
+    explain_failure()

@@ -1,0 +1,20 @@
+"""Run the named suites, or the usual ones, and print a Markdown table."""
+
+import argparse
+from importlib import import_module
+
+SUITES = {
+    "workflow": "workflow.shipped_run",
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}")
+names = parser.parse_args().suites or list(SUITES)
+if unknown := set(names) - SUITES.keys():
+    parser.error(f"no such suite: {', '.join(unknown)}")
+
+print("| case | eigensweep | compared with | ratio |\n|---|---|---|---|")
+for name in names:
+    module, function = SUITES[name].split(".")
+    for row in getattr(import_module(f"benchmarks.{module}"), function)():
+        print(f"| {' | '.join(row)} |", flush=True)

@@ -1,0 +1,55 @@
+# One job runs a block of seeds. Each trial writes its own parquet file beside the output,
+# which is the receipt that lists them.
+rule convergence_trials:
+    input:
+        needs("convergence_trials"),
+    output:
+        "results/cache/convergence_trials/{key}/{block}.json",
+    log:
+        "results/logs/convergence_trials/{key}-{block}.log",
+    conda:
+        ENVIRONMENT
+    threads: threads_for("convergence_trials")
+    params:
+        order=order("convergence_trials"),
+    shell:
+        script("convergence_trials")
+
+
+rule convergence_tables:
+    input:
+        needs("convergence_tables"),
+    output:
+        "results/{study}/trials.parquet",
+        captioned("summary.csv", "summary"),
+        captioned("rates.csv", "rates"),
+        captioned("eigenvalues.csv", "eigenvalues"),
+        "results/{study}/study.json",
+    log:
+        "results/logs/convergence_tables/{study}.log",
+    wildcard_constraints:
+        study=studies_with("convergence_tables"),
+    conda:
+        ENVIRONMENT
+    params:
+        order=order("convergence_tables"),
+    shell:
+        script("convergence_tables")
+
+
+rule convergence_plot:
+    input:
+        needs("convergence_plot"),
+    output:
+        captioned("convergence.png", "convergence"),
+        "results/{study}/convergence.pdf",
+    log:
+        "results/logs/convergence_plot/{study}.log",
+    wildcard_constraints:
+        study=studies_with("convergence_plot"),
+    conda:
+        ENVIRONMENT
+    params:
+        order=order("convergence_plot"),
+    shell:
+        script("convergence_plot")

@@ -1,0 +1,9 @@
+"""Run a block of trials, each into its own parquet file."""
+
+from eigensweep.io.tables import number_parquet
+from eigensweep.studies.convergence.trial import run_trial
+from eigensweep.studies.job import running_job
+
+with running_job() as job:
+    for trial in job.items():
+        job.write({f"{trial}.parquet": number_parquet(run_trial(trial, **job.spec["parameters"]))})

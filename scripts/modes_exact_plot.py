@@ -1,0 +1,11 @@
+"""Draw the exact eigenfunctions, alone and beside the graph's eigenvectors."""
+
+from eigensweep.plots.modes import comparison_figure, exact_figure
+from eigensweep.plots.style import figure_files
+from eigensweep.studies.job import running_job
+from eigensweep.studies.modes.stored import stored_modes
+
+with running_job() as job:
+    known = [modes for modes in stored_modes(job.folder, job.spec) if modes.has_reference]
+    job.write(figure_files("exact", exact_figure, known))
+    job.write(figure_files("comparison", comparison_figure, known))

@@ -1,0 +1,11 @@
+"""Find the eigenvectors of one random graph."""
+
+from eigensweep.io.tables import number_parquet
+from eigensweep.studies.job import running_job
+from eigensweep.studies.modes.solve import solve_modes
+
+with running_job() as job:
+    for _ in job.items("graph"):
+        vectors, values = solve_modes(**job.spec["parameters"])
+        job.write({"eigenvectors.parquet": number_parquet(vectors)})
+        job.write({"eigenvalues.parquet": number_parquet(values)})

@@ -1,0 +1,15 @@
+"""Gather a study's eigenvectors and eigenvalues into its tables."""
+
+from eigensweep.io.tables import csv, parquet, read_parquets
+from eigensweep.studies.frames import stacked
+from eigensweep.studies.job import running_job
+
+with running_job() as job:
+    vectors: list = []
+    values: list = []
+    for cell in job.spec["cells"]:
+        for part, file in zip((vectors, values), job.cached(cell["key"]), strict=True):
+            part.append((cell["variant"], read_parquets([file])))
+    job.renew_study()
+    job.write({"eigenvectors.parquet": parquet(stacked(vectors, job.spec["swept"]))})
+    job.write({"eigenvalues.csv": csv(stacked(values, job.spec["swept"]))})

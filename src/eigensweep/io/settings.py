@@ -1,0 +1,38 @@
+"""Read a YAML or JSON config file."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+
+class _Loader(yaml.BaseLoader):
+    """Keeps every scalar as typed, for the models to read: YAML would take 010 for 8."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        merged: dict[Any, Any] = {}
+        own: dict[Any, Any] = {}
+        for key_node, value_node in node.value:
+            key, value = self.construct_scalar(key_node), self.construct_object(value_node, True)
+            if key == "<<" and isinstance(value, dict):
+                merged |= value
+            elif key in own:
+                raise yaml.MarkedYAMLError(None, None, f"{key} is set twice", key_node.start_mark)
+            else:
+                own[key] = value
+        return merged | own
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    try:
+        settings = yaml.load(path.read_bytes(), _Loader)
+    except OSError as error:
+        raise ValueError(f"cannot read {path}: {error.strerror}") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else "?"
+        raise ValueError(f"{path}, line {line}: {error.problem}") from None
+    except yaml.YAMLError:
+        raise ValueError(f"{path} is not text in UTF-8") from None
+    if not isinstance(settings, dict | None):
+        raise ValueError(f"{path} should hold lines of the form key: value")
+    return settings or {}

@@ -1,0 +1,12 @@
+"""Where things are: the package's own files, and a run's files relative to its folder."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+# A wheel carries the workflow inside the package; a checkout has it beside src/.
+WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
+
+CONFIG = Path("config/config.yaml")
+RESULTS = Path("results")
+CACHE = RESULTS / "cache"
+LOGS = RESULTS / "logs"

@@ -1,0 +1,68 @@
+"""The one style of all figures, and their files."""
+
+import io
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib as mpl
+import matplotlib.style
+from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+
+# Inches: the text width of a one-column paper, so that type keeps its size on the page.
+WIDTH = 6.7
+DIVERGING = "RdBu_r"
+# Okabe and Ito's colours, which readers with colour blindness can tell apart.
+COLORS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
+MARKERS = "os^Dv<>P"
+
+STYLE: dict[Any, Any] = {
+    "font.family": ["STIXGeneral", "DejaVu Sans"],
+    "mathtext.fontset": "stix",
+    "font.size": 9.5,
+    "axes.titlesize": 9.5,
+    "figure.titlesize": 9.5,
+    "legend.fontsize": 8.5,
+    "xtick.labelsize": 8.5,
+    "ytick.labelsize": 8.5,
+    "legend.frameon": False,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.prop_cycle": cycler(color=COLORS),
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4,
+    "savefig.dpi": 300,
+    # TrueType, since journals refuse Type 3 fonts.
+    "pdf.fonttype": 42,
+}
+
+
+def literal(text: object) -> str:
+    """A user's text, which matplotlib must not read as a formula."""
+    return str(text).replace("$", r"\$")
+
+
+def series_style(index: int) -> dict[str, Any]:
+    """Colours and markers repeat out of step, which gives 64 distinct pairs."""
+    turn, place = divmod(index, len(COLORS))
+    return {"color": COLORS[place], "marker": MARKERS[(place + turn) % len(MARKERS)]}
+
+
+def figure_files(name: str, draw: Callable[..., Figure], *data: Any) -> dict[str, bytes]:
+    """Draw in the house style, as PNG and PDF. The same data give the same bytes."""
+    files = {}
+    with mpl.style.context(["default", STYLE]):
+        figure = draw(*data)
+        options: dict[str, dict[str, Any]] = {
+            "png": {"pil_kwargs": {"compress_level": 3}},
+            "pdf": {"metadata": {"CreationDate": None}},
+        }
+        for extension, extra in options.items():
+            buffer = io.BytesIO()
+            figure.savefig(buffer, format=extension, **extra)
+            files[f"{name}.{extension}"] = buffer.getvalue()
+            figure.set_layout_engine("none")
+    return files

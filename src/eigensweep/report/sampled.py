@@ -1,0 +1,28 @@
+"""The background and algorithm of studies that sample a domain."""
+
+BACKGROUND = r"""Join the nearby points of a random sample from a domain $Omega$, and the
+Laplacian of the graph imitates the continuous Laplacian $-Delta$ on $Omega$. Spectral clustering
+and manifold learning rest on this: they treat the graph's eigenvectors as eigenfunctions of a shape
+that they never see. The imitation is exact only in the limit of many points, which comes slowly.
+Published bounds on the error fall as $m^(-1\/(2d))$ for $m$ points in $d$ dimensions (García
+Trillos, Gerlach, Hein and Slepčev) or as $m^(-1\/(d+4))$ (Calder and García Trillos,
+arXiv:1910.13476), up to logarithms, each under its own rule for the length of the edges.
+
+A point near the boundary simply has fewer neighbours, so nothing flows out, and the limit has
+Neumann conditions. On the unit square its eigenfunctions are $cos(n pi x) cos(k pi y)$, with
+eigenvalues $pi^2 (n^2 + k^2)$. Where an eigenvalue is repeated, any rotation of its eigenfunctions
+is as good as another, so only their span can be compared."""
+
+ALGORITHM = r"""*The graph.* Draw $m$ independent uniform points $x_i$ in $Omega$, and with a
+bandwidth factor $C$ set
+$ epsilon = C (ln m)^(3\/4) / sqrt(m), quad
+  w_(i j) = cases(1\/(pi epsilon^2) & "if" norm(x_i - x_j) <= epsilon, 0 & "otherwise,") quad
+  L = D - W, $
+where $D$ is the diagonal matrix of the row sums of $W$.
+
+*Its eigenpairs.* The unit eigenvectors $q_1, q_2, dots$ of $L$ are in order of their eigenvalues
+$mu_j$. Each connected component gives one exact null vector. The others come from a dense solver
+on small graphs and a preconditioned block iteration on large ones, which stops when the residuals
+put the eigenvalues within $10^(-8)$ of their size. The estimate of the continuous eigenvalue
+$lambda_j$ is $hat(lambda)_j = 8 |Omega| mu_j \/ (m epsilon^2)$. The vector $psi_j$ holds the
+$j$-th continuous eigenfunction at the points, scaled to unit length."""

@@ -1,0 +1,1 @@
+"""The `convergence` study: errors against the continuum over sizes and seeds."""

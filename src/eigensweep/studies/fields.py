@@ -1,0 +1,104 @@
+"""The parts that the config models of all studies share."""
+
+import difflib
+import itertools
+import re
+from abc import abstractmethod
+from collections.abc import Collection, Iterable, Iterator
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    WithJsonSchema,
+)
+
+from eigensweep.studies.steps import Step
+
+
+def plain(name: object) -> str:
+    """A name without the case and separators that people vary: L-shape is lshape."""
+    return re.sub(r"[\s_-]+", "", str(name)).casefold().replace("lis", "liz").replace("bour", "bor")
+
+
+def find(name: object, choices: Iterable[str]) -> str | None:
+    return next((choice for choice in choices if plain(choice) == plain(name)), None)
+
+
+def suggestion(name: object, choices: Collection[str]) -> str:
+    nearest = difflib.get_close_matches(str(name).casefold(), choices, n=1, cutoff=0)[0]
+    return f"The nearest is {nearest!r}; the choices are {', '.join(choices)}"
+
+
+def one_of(choices: Collection[str]) -> tuple[Any, ...]:
+    """Annotations for a string that names one of the choices."""
+
+    def resolve(value: object) -> str:
+        if (found := find(value, choices)) is None:
+            raise ValueError(f"that is not a known choice. {suggestion(value, choices)}")
+        return found
+
+    return BeforeValidator(resolve), WithJsonSchema({"enum": list(choices)})
+
+
+def _number(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("it should be a number")
+    if isinstance(value, str):
+        if "," in value:
+            raise ValueError("write a list in brackets, as [1, 2], and decimals with a point")
+        if power := re.fullmatch(r"\s*(\d{1,2})\s*(?:\^|\*\*)\s*(\d{1,2})\s*", value):
+            return int(power[1]) ** int(power[2])
+        if re.fullmatch(r"[\d.]+[eE]\+?\d{1,2}", value):
+            return float(value)
+    return value
+
+
+NUMBER = BeforeValidator(_number)
+Seed = Annotated[int, Field(ge=0, lt=2**63), NUMBER]
+
+
+class _OneOrMore:
+    def __get_pydantic_json_schema__(self, schema: Any, handler: GetJsonSchemaHandler) -> Any:
+        many = handler(schema)
+        return {"anyOf": [many["items"], many]}
+
+
+# For a list that may be written as its one item. Repeats are dropped.
+LIST = (
+    Field(min_length=1),
+    BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
+    AfterValidator(lambda values: list(dict.fromkeys(values))),
+    _OneOrMore(),
+)
+SWEEP = "sweep"
+# For a parameter that takes one value at a time, and sweeps over a list.
+SWEPT = (*LIST, SWEEP)
+
+
+class Study(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @abstractmethod
+    def steps(self, name: str) -> list[Step]:
+        """Every job of this study, each after those that it needs."""
+
+    def choices(self) -> dict[str, list[Any]]:
+        fields = type(self).model_fields
+        return {name: getattr(self, name) for name in fields if SWEEP in fields[name].metadata}
+
+    def variants(self) -> Iterator[dict[str, Any]]:
+        """Each combination of the parameters that can be swept."""
+        choices = self.choices()
+        for values in itertools.product(*choices.values()):
+            yield dict(zip(choices, values, strict=True))
+
+    def table_spec(self, **more: Any) -> dict[str, Any]:
+        """What a script needs in order to label this study's rows."""
+        swept = [name for name, values in self.choices().items() if len(values) > 1]
+        config = self.model_dump(mode="json")
+        return {"config": config, "swept": swept, "variants": list(self.variants()), **more}

@@ -1,0 +1,77 @@
+"""The script's side of a step: what it is told, what it may read and how it delivers."""
+
+import json
+import sys
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from eigensweep import __version__
+from eigensweep.io.receipts import Delivery, folder_of, read_files, withdraw
+from eigensweep.places import PACKAGE
+from eigensweep.studies.keys import code_key
+
+FORMAT_VERSION = 1
+FINISHED = "Finished."
+
+
+class Job:
+    def __init__(self, order: dict[str, Any]) -> None:
+        self.spec: dict[str, Any] = order["spec"]
+        self.receipt = Path(order["receipt"])
+        self.folder = folder_of(self.receipt)
+        self.task = f"writing {self.folder}"
+        self._blocks: dict[str, list[str]] = order["blocks"]
+        self.delivery = Delivery(self.receipt, order["key"])
+
+    def items(self, noun: str = "trial") -> Iterator[int]:
+        """The numbers in this block. A failure is reported under the number reached."""
+        first, last = self.spec["items"]
+        given = ", ".join(f"{name}={value}" for name, value in self.spec["parameters"].items())
+        for item in range(first, last + 1):
+            self.task = f"{noun} {item} with {given}"
+            yield item
+
+    def cached(self, key: str) -> list[bytes]:
+        """The files of a cache entry that this step needs, in the order of their items."""
+        blocks = (read_files(Path(receipt)) for receipt in self._blocks[key])
+        return [content for block in blocks for content in block.values()]
+
+    def write(self, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            self.delivery.write(name, content)
+
+    def renew_study(self) -> None:
+        """Clear what earlier settings left in the study's folder, and record the present ones."""
+        for receipt in list(self.receipt.parent.glob("*.json")):
+            withdraw(receipt)
+        record = {"format_version": FORMAT_VERSION, "package_version": __version__}
+        record |= {"config": self.spec["config"]}
+        self.write({"study.json": json.dumps(record, indent=2).encode() + b"\n"})
+
+
+@contextmanager
+def running_job() -> Iterator[Job]:
+    """Read the order on standard input, and deliver what the block writes if it succeeds."""
+    task, job = "starting", None
+    try:
+        job = Job(json.load(sys.stdin))
+        if "code" in job.spec and code_key(PACKAGE / job.spec["source"]) != job.spec["code"]:
+            raise ValueError(
+                "the numerical code or libraries differ from those that this run was planned "
+                "with. If you edited them meanwhile, run again."
+            )
+        yield job
+        job.task = f"writing {job.folder}"
+        if "code" not in job.spec:
+            withdraw(job.receipt)
+        job.delivery.commit()
+    except Exception as error:
+        traceback.print_exc()
+        sys.exit(f"Failed at {job.task if job else task}: {error or type(error).__name__}")
+    finally:
+        if job:
+            job.delivery.discard()
+    print(FINISHED, file=sys.stderr)

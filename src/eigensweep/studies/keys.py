@@ -1,0 +1,76 @@
+"""Cache keys: a hash of everything that can change a result, and of nothing else."""
+
+import ast
+import hashlib
+import json
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from eigensweep.places import PACKAGE
+
+# The libraries whose release can change a number or a figure: import name to distribution.
+LIBRARIES = {
+    name: name
+    for name in ("numpy", "scipy", "numba", "pyamg", "pandas", "matplotlib", "seaborn", "typst")
+}
+_STATEMENT_LISTS = ("body", "orelse", "finalbody", "handlers", "cases")
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
+
+
+@cache
+def code_key(source: Path) -> str:
+    """A hash of this source, all that it imports from the package, and the libraries they use."""
+    seen: dict[Path, str] = {}
+    libraries = set()
+    waiting = [source]
+    while waiting:
+        if (path := waiting.pop()) not in seen:
+            seen[path], imports = _read(path)
+            libraries |= {name.partition(".")[0] for name in imports} & LIBRARIES.keys()
+            waiting += filter(None, map(module_path, imports))
+    return digest(sorted(seen.values()), {name: _version(name) for name in libraries})
+
+
+@cache
+def module_path(name: str) -> Path | None:
+    """The source of one of the package's own modules."""
+    top, *inside = name.split(".")
+    if top != "eigensweep" or not inside:
+        return None
+    place = PACKAGE.joinpath(*inside)
+    return next(filter(Path.is_file, (place.with_suffix(".py"), place / "__init__.py")), None)
+
+
+@cache
+def _version(name: str) -> str:
+    return version(LIBRARIES[name])
+
+
+@cache
+def _read(path: Path) -> tuple[str, list[str]]:
+    """A hash of the code without its comments, docstrings and layout, and what it imports."""
+    tree = ast.parse(path.read_bytes(), path)
+    imports = []
+    nodes: list[ast.AST] = [tree]
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            imports += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            parents = path.parents[node.level - 1] if node.level else None
+            base = parents.relative_to(PACKAGE.parent).parts if parents else ()
+            module = ".".join(filter(None, (*base, node.module)))
+            imports += [module, *(f"{module}.{alias.name}" for alias in node.names)]
+        for field in _STATEMENT_LISTS:
+            if statements := getattr(node, field, None):
+                statements[:] = [item for item in statements if not _is_docstring(item)]
+                nodes += statements
+    return digest(ast.unparse(tree)), imports
+
+
+def _is_docstring(statement: ast.AST) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)

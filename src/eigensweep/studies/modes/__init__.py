@@ -1,0 +1,1 @@
+"""The `modes` study: pictures of the eigenvectors of one random graph."""

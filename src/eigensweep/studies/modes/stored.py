@@ -1,0 +1,22 @@
+"""Read back what a modes study stored, for drawing."""
+
+from pathlib import Path
+from typing import Any
+
+from eigensweep.geometry.domains import DOMAINS
+from eigensweep.plots.modes import ModeSet
+from eigensweep.studies.frames import stored_variants
+
+
+def stored_modes(folder: Path, spec: dict[str, Any]) -> list[ModeSet]:
+    variants = stored_variants(folder, spec, "eigenvectors.parquet", "eigenvalues.csv")
+    return [
+        ModeSet(
+            label,
+            DOMAINS[choices["domain"]],
+            vectors,
+            values.set_index("index"),
+            spec["config"]["show"],
+        )
+        for choices, label, (vectors, values) in variants
+    ]

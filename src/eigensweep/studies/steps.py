@@ -1,0 +1,102 @@
+"""Steps: the jobs that a config asks for, each with the key of its result."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from eigensweep.io.receipts import STUDY_RECEIPTS, is_whole, read_receipt
+from eigensweep.places import CACHE, PACKAGE, RESULTS, WORKFLOW
+from eigensweep.studies.keys import code_key, digest
+
+# Long enough to repay a job's start-up, short enough to lose little in a crash.
+BLOCK_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float = 3
+    memory_mb: float = 400
+    threads: int = 1
+
+
+@dataclass(frozen=True)
+class Step:
+    rule: str
+    """Also the name of its script."""
+    wildcards: dict[str, str]
+    key: str
+    receipt: Path
+    spec: dict[str, Any]
+    """All that the script is told."""
+    cost: Cost = field(default_factory=Cost)
+    needs: Sequence["Step"] = ()
+
+    @property
+    def cached(self) -> bool:
+        return self.receipt.is_relative_to(CACHE)
+
+    def is_current(self) -> bool:
+        if self.cached:
+            return is_whole(self.receipt, self.key)
+        return read_receipt(self.receipt).key == self.key
+
+
+def cached_steps(
+    rule: str,
+    source: str,
+    parameters: dict[str, Any],
+    cost: Cost,
+    count: int = 1,
+    needs: Sequence[Step] = (),
+) -> list[Step]:
+    """Blocks that cover items 0 to `count` − 1 of one cache entry; `cost` is that of one item.
+
+    Blocks already in the cache keep their bounds and only the gaps are cut up, so asking for
+    more or fewer items never recomputes one.
+    """
+    code = code_key(PACKAGE / source)
+    key = digest(code, parameters, [step.key for step in needs])
+    folder = CACHE / rule / key
+    done = [tuple(map(int, path.stem.split("-"))) for path in folder.glob("[0-9]*-[0-9]*.json")]
+    length = max(1, int(BLOCK_SECONDS / cost.seconds))
+    steps = []
+    for first, last in _cover(count, done, length):
+        spec = {"parameters": parameters, "items": [first, last], "source": source, "code": code}
+        wildcards = {"key": key, "block": f"{first}-{last}"}
+        block_cost = Cost(cost.seconds * (last + 1 - first), cost.memory_mb, cost.threads)
+        receipt = folder / f"{first}-{last}.json"
+        steps.append(Step(rule, wildcards, key, receipt, spec, block_cost, needs))
+    return steps
+
+
+def _cover(count: int, done: Iterable[tuple[int, ...]], length: int) -> list[tuple[int, int]]:
+    blocks, start = [], 0
+    for first, last in [*sorted(done), (count, count)]:
+        if first < start or start >= count:
+            continue
+        gap = min(first, count) - start
+        pieces = math.ceil(gap / length)
+        blocks += [
+            (start + gap * i // pieces, start + gap * (i + 1) // pieces - 1) for i in range(pieces)
+        ]
+        if first < count:
+            blocks.append((first, last))
+        start = last + 1
+    return blocks
+
+
+def study_step(
+    rule: str,
+    study: str | None,
+    spec: dict[str, Any],
+    needs: Sequence[Step],
+    cost: Cost | None = None,
+) -> Step:
+    """A step that writes into a study's folder, or with no study into the results folder."""
+    upstream = list(dict.fromkeys(step.key for step in needs))
+    key = digest(code_key(WORKFLOW / "scripts" / f"{rule}.py"), spec, upstream)
+    receipt = RESULTS / (study or "") / STUDY_RECEIPTS / f"{rule}.json"
+    wildcards = {"study": study} if study else {}
+    return Step(rule, wildcards, key, receipt, spec, cost or Cost(), needs)

@@ -1,0 +1,169 @@
+import logging
+
+import mpmath
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from oracles import assert_lowest_pairs
+from scipy import sparse
+
+import eigensweep as es
+from eigensweep.solvers import algebraic, lowest
+
+NORMALIZATIONS = ["unnormalized", "symmetric", "random_walk"]
+
+
+def path_spectrum(n):
+    return 4 * np.sin(np.pi * np.arange(n) / (2 * n)) ** 2
+
+
+def path_matrix(n):
+    return sparse.diags_array([np.ones(n - 1)] * 2, offsets=[-1, 1])
+
+
+@pytest.mark.parametrize("length", [30, 700])
+def test_separate_paths_give_a_zero_each_and_then_repeats(length):
+    pairs = es.graph_eigenpairs(sparse.block_diag([path_matrix(length)] * 8), 10)
+    assert pairs.components == 8
+    assert (pairs.values[:8] == 0).all()
+    np.testing.assert_allclose(pairs.values[8:], path_spectrum(length)[1], rtol=1e-8)
+    np.testing.assert_allclose(pairs.vectors[:, :8], np.eye(8).repeat(length, 0) / length**0.5)
+
+
+@pytest.mark.parametrize("n", [100, 5000])
+def test_a_cycle_has_every_eigenvalue_twice(n):
+    expected = 4 * np.sin(np.pi * np.array([0, 1, 1, 2, 2]) / n) ** 2
+    np.testing.assert_allclose(es.graph_eigenpairs(nx.cycle_graph(n), 5).values, expected, 1e-8)
+
+
+def test_symmetric_normalization_of_a_cycle():
+    values = es.graph_eigenpairs(nx.cycle_graph(20), 4, normalization="symmetric").values
+    np.testing.assert_allclose(values, [0, 0.0489, 0.0489, 0.1910], atol=5e-5)
+
+
+@pytest.mark.parametrize(("n", "k"), [(1, 1), (2, 2), (50, 4), (50, 50), (400, 400), (200_000, 4)])
+def test_a_path_has_its_exact_spectrum(n, k):
+    values = es.graph_eigenpairs(path_matrix(n) if n > 1 else [[0]], k).values
+    np.testing.assert_allclose(values, path_spectrum(n)[:k], rtol=1e-8)
+
+
+@pytest.mark.parametrize("normalization", NORMALIZATIONS)
+def test_no_edges(normalization):
+    pairs = es.graph_eigenpairs(np.zeros((5, 5)), 5, normalization=normalization)
+    assert (pairs.values == 0).all()
+    assert (pairs.vectors == np.eye(5)).all()
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [nx.star_graph(900), nx.complete_graph(400), nx.hypercube_graph(10), nx.balanced_tree(3, 6)],
+    ids=["star", "complete", "hypercube", "tree"],
+)
+def test_an_eigenvalue_repeated_beyond_the_block(graph):
+    assert_lowest_pairs(es.graph_eigenpairs(graph, 6), nx.to_numpy_array(graph))
+
+
+@pytest.mark.parametrize("weight", [1e-7, 1e-12])
+def test_a_weak_link_keeps_its_relative_accuracy(weight):
+    graph = nx.barbell_graph(6, 0)
+    graph.edges[5, 6]["weight"] = weight
+    with mpmath.workdps(50):
+        matrix = -mpmath.matrix(nx.to_numpy_array(graph).tolist())
+        for i in range(12):
+            matrix[i, i] = -mpmath.fsum(matrix[i, :])
+        expected = float(sorted(mpmath.eigsy(matrix, eigvals_only=True))[1])
+    assert es.graph_eigenpairs(graph, 2).values[1] == pytest.approx(expected, rel=1e-8, abs=0)
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_the_unit_of_the_weights_only_scales_the_values(unit):
+    values = es.graph_eigenpairs(path_matrix(500) * unit, 3).values
+    np.testing.assert_allclose(values / unit, path_spectrum(500)[:3], rtol=1e-8)
+
+
+def random_weights(seed, size):
+    rng = np.random.default_rng(seed)
+    make = [
+        lambda: nx.gnm_random_graph(size, int(size * rng.uniform(1, 5)), seed),
+        lambda: nx.barabasi_albert_graph(size, int(rng.integers(1, 4)), seed),
+        lambda: nx.watts_strogatz_graph(size, 4, 0.05, seed),
+    ][seed % 3]
+    weights = np.triu(nx.to_numpy_array(make()) * rng.lognormal(0, seed % 2, (size, size)))
+    return weights + weights.T
+
+
+@pytest.mark.parametrize("method", ["chosen", "jacobi", "multigrid", "factorization"])
+@given(
+    st.integers(0, 10**6), st.integers(20, 600), st.integers(1, 9), st.sampled_from(NORMALIZATIONS)
+)
+def test_random_graphs_agree_with_lapack(method, seed, size, k, normalization):
+    weights = random_weights(seed, size)
+    with pytest.MonkeyPatch.context() as patch:
+        if method != "chosen":
+            patch.setattr(lowest, "DENSE_SIZE", 0)
+            patch.setattr(lowest, "algebraic_methods", lambda *_: [getattr(algebraic, method)])
+        pairs = es.graph_eigenpairs(weights, k, normalization=normalization)
+    assert_lowest_pairs(pairs, weights, normalization)
+
+
+@pytest.mark.parametrize("graph", [nx.cycle_graph(40), nx.grid_2d_graph(30, 30)])
+def test_the_same_call_gives_the_same_vectors(graph):
+    first, second = (es.graph_eigenpairs(graph, 6).vectors for _ in range(2))
+    assert (first == second).all()
+
+
+def test_a_stalled_method_gives_way_to_the_next(monkeypatch, caplog):
+    methods = [algebraic.jacobi, algebraic.factorization]
+    monkeypatch.setattr(lowest, "algebraic_methods", lambda *_: methods)
+    with caplog.at_level(logging.INFO):
+        values = es.graph_eigenpairs(path_matrix(10_000), 3).values
+    assert "stalled" in caplog.text
+    np.testing.assert_allclose(values, path_spectrum(10_000)[:3], rtol=1e-8)
+
+
+def test_failure_is_an_error_and_not_a_wrong_answer(monkeypatch):
+    monkeypatch.setattr(lowest, "algebraic_methods", lambda *_: [lambda _: lambda r: r.fill(0)])
+    monkeypatch.setattr(lowest, "DENSE_RESCUE_SIZE", 0)
+    with pytest.raises(np.linalg.LinAlgError, match="no method converged"):
+        es.graph_eigenpairs(path_matrix(400), 3)
+
+
+def test_loops_are_dropped_and_counted(caplog):
+    matrix = np.array([[0.0, 1, 0], [1, 5, 1], [0, 1, 0]])
+    values = es.graph_eigenpairs(matrix, 3, normalization="symmetric").values
+    np.testing.assert_allclose(values, [0, 1, 2])
+    assert "Dropped 1 loop" in caplog.text
+    assert matrix[1, 1] == 5
+
+
+@pytest.mark.parametrize(("kind", "value"), [(nx.Graph, 2), (nx.DiGraph, 2), (nx.MultiGraph, 4)])
+def test_an_edge_in_both_directions_is_one_unless_parallel(kind, value):
+    graph = kind()
+    graph.add_edges_from([("a", "b"), ("b", "a")])
+    assert es.graph_eigenpairs(graph, 2).values[1] == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("graph", "message"),
+    [
+        ([[0, -1], [-1, 0]], r"\(0, 1\) is -1"),
+        ([[0, 1], [np.nan, 0]], r"\(1, 0\) is nan"),
+        ([[0, 1], [2, 0]], r"not symmetric.*\(1, 0\) is 2"),
+        (nx.Graph([("a", "b", {"weight": "heavy"})]), r"\('a', 'b'\) is 'heavy'"),
+        (nx.DiGraph([("a", "b")]), r"not symmetric.*\('a', 'b'\)"),
+        (np.ones((2, 3)), "square"),
+        (nx.Graph(), "at least one node"),
+        ("graph", "real numbers"),
+    ],
+)
+def test_a_bad_graph_is_refused_with_the_entry(graph, message):
+    with pytest.raises(ValueError, match=message):
+        es.graph_eigenpairs(graph, 1)
+
+
+def test_a_sparse_input_is_not_changed():
+    matrix = sparse.csr_array(np.array([[7.0, 3], [3, 0]]))
+    es.graph_eigenpairs(matrix, 2)
+    assert matrix.toarray().tolist() == [[7, 3], [3, 0]]
