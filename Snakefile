@@ -17,13 +17,12 @@ report: "rules/captions/workflow.rst"
 rule all:
     default_target: True
     input:
-        study_outputs(),
-        rules.write_report.output,
+        all_results(),
 
 
 onstart:
-    begin_run()
+    SESSION.begin(workflow.local_exec)
 
 
 onerror:
-    explain_failure()
+    SESSION.fail()

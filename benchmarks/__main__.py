@@ -4,6 +4,9 @@ import argparse
 from importlib import import_module
 
 SUITES = {
+    "box": "eigensolver.box",
+    "graphs": "eigensolver.other_graphs",
+    "scale": "eigensolver.scale",
     "workflow": "workflow.shipped_run",
 }
 

@@ -1,12 +1,16 @@
 """Clocks and table rows."""
 
+import multiprocessing
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 ROOT = Path(__file__).parents[1]
+T = TypeVar("T")
 Row = tuple[str, str, str, str]
 
 
@@ -18,6 +22,33 @@ def best_time(work: Callable[[], object], budget: float = 2, most: int = 50) -> 
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def within(seconds: float, work: Callable[[], T]) -> T | None:
+    """The result of `work` in a forked process, or None if it takes longer than this."""
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=lambda: sender.send(work()))
+    process.start()
+    sender.close()
+    try:
+        return receiver.recv() if receiver.poll(seconds) else None
+    finally:
+        process.kill()
+        process.join()
+
+
+def fresh_process(setup: str, statement: str, threads: int = 1) -> tuple[float, float]:
+    """The seconds that `statement` takes in a new Python, and that process's peak memory in GB."""
+    program = f"""{setup}
+import time
+start = time.perf_counter()
+{statement}
+peak = open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
+print(time.perf_counter() - start, int(peak) * 1024 / 1e9)"""
+    output = run([sys.executable, "-c", program], OMP_NUM_THREADS=str(threads))
+    seconds, memory = map(float, output.split()[-2:])
+    return seconds, memory
 
 
 def run(command: Sequence[object], folder: Path | str | None = None, **variables: str) -> str:

@@ -4,7 +4,6 @@ import atexit
 import os
 import re
 import sys
-import time
 from pathlib import Path
 
 HOME = Path(workflow.basedir)
@@ -15,23 +14,26 @@ if str(LIBRARY) not in sys.path:
     paths = [str(LIBRARY), os.getenv("PYTHONPATH")]
     os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, paths)))
 
-from eigensweep.studies.config import load_studies
-from eigensweep.studies.outcome import failure_message, is_worth_saying, results_message
-from eigensweep.studies.plan import REFRESH, Plan, job_order
+from eigensweep.studies.orders import ordered_cost
 
-try:
-    PLAN = Plan(load_studies(workflow.overwrite_configfiles, workflow.config_settings.config))
-except ValueError as error:
-    sys.exit(f"Error in the config: {error}.")
+# A job on a cluster reads this file again. It plans nothing: its order has all that it needs.
+PLAN = None
 if workflow.is_main_process:
-    PLAN.touch_refresh()
-if not workflow.output_settings.verbose:
-    logger.addFilter(is_worth_saying)
+    from eigensweep.studies.outcome import is_worth_saying
+    from eigensweep.studies.plan import REFRESH
+    from eigensweep.studies.session import Session
+
+    OVERRIDES = workflow.config_settings.config
+    SESSION = Session(workflow.overwrite_configfiles, OVERRIDES, workflow.output_settings.dryrun)
+    PLAN = SESSION.plan
+    # Not an `onsuccess`, which a run with nothing to do skips.
+    atexit.register(lambda: SESSION.end(workflow.execution_settings and not workflow.dryrun))
+    if not workflow.output_settings.verbose:
+        logger.addFilter(is_worth_saying)
 
 # Paths travel in the environment: in a rule, they would make a moved folder look like new code.
 os.environ.update(EIGENSWEEP_PYTHON=sys.executable, EIGENSWEEP_SCRIPTS=str(HOME / "scripts"))
 ENVIRONMENT = str(HOME / "envs" / "environment.yaml")
-RUN = {"started": None, "failed": False}
 
 
 wildcard_constraints:
@@ -40,60 +42,52 @@ wildcard_constraints:
 
 
 def script(rule):
-    return (
-        f'"$EIGENSWEEP_PYTHON" "$EIGENSWEEP_SCRIPTS/{rule}.py" <<< {{params.order:q}} 2> {{log:q}}'
-    )
-
-
-def order(rule):
-    return lambda wildcards: job_order(PLAN.step(rule, wildcards))
+    return f'"$EIGENSWEEP_PYTHON" "$EIGENSWEEP_SCRIPTS/{rule}.py" < {{log:q}}.json 2> {{log:q}}'
 
 
 def needs(rule):
     """The files that a job reads, and the one that makes it rerun if its receipt is wrong."""
 
     def inputs(wildcards):
-        step = PLAN.step(rule, wildcards)
+        step = PLAN.step(rule, dict(wildcards))
         files = [file for need in step.needs for file in outputs(need)]
         return [*files, str(REFRESH) if step.receipt in PLAN.outdated else ancient(str(REFRESH))]
 
-    return inputs
+    return inputs if PLAN else []
+
+
+def cost(rule, wildcards):
+    if PLAN:
+        return PLAN.step(rule, dict(wildcards)).cost
+    return ordered_cost(rule, dict(wildcards))
 
 
 def threads_for(rule):
-    return lambda wildcards: PLAN.step(rule, wildcards).cost.threads
+    return lambda wildcards: cost(rule, wildcards).threads
+
+
+def memory_for(rule):
+    return lambda wildcards, attempt: cost(rule, wildcards).request_mb(attempt)
+
+
+def minutes_for(rule):
+    return lambda wildcards, attempt: cost(rule, wildcards).request_minutes(attempt)
 
 
 def studies_with(rule):
-    return "|".join(map(re.escape, PLAN.names(rule))) or "(?!)"
+    return "|".join(map(re.escape, PLAN.names(rule) if PLAN else [])) or "(?!)"
 
 
 def outputs(step):
     return [str(file).format(**step.wildcards) for file in getattr(rules, step.rule).output]
 
 
-def study_outputs():
-    return [file for step in PLAN.steps if not step.cached for file in outputs(step)]
+def all_results():
+    steps = PLAN.steps if PLAN else []
+    return [file for step in steps if not step.cached for file in outputs(step)]
 
 
 def captioned(file, caption):
     """Show a study's file in `snakemake --report`."""
     text = str(HOME / "rules" / "captions" / f"{caption}.rst")
     return report(f"results/{{study}}/{file}", caption=text, category="{study}")
-
-
-def begin_run():
-    RUN["started"] = time.time()
-
-
-def explain_failure():
-    RUN["failed"] = True
-    print(failure_message(RUN["started"]), file=sys.stderr)
-
-
-@atexit.register
-def say_where_results_are():
-    """Not an `onsuccess`, which a run with nothing to do skips."""
-    executed = workflow.is_main_process and workflow.execution_settings and not workflow.dryrun
-    if executed and not RUN["failed"] and (message := results_message(PLAN)):
-        print(message, file=sys.stderr)

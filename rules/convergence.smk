@@ -10,8 +10,9 @@ rule convergence_trials:
     conda:
         ENVIRONMENT
     threads: threads_for("convergence_trials")
-    params:
-        order=order("convergence_trials"),
+    resources:
+        mem_mb=memory_for("convergence_trials"),
+        runtime=minutes_for("convergence_trials"),
     shell:
         script("convergence_trials")
 
@@ -29,10 +30,9 @@ rule convergence_tables:
         "results/logs/convergence_tables/{study}.log",
     wildcard_constraints:
         study=studies_with("convergence_tables"),
+    localrule: True
     conda:
         ENVIRONMENT
-    params:
-        order=order("convergence_tables"),
     shell:
         script("convergence_tables")
 
@@ -47,9 +47,8 @@ rule convergence_plot:
         "results/logs/convergence_plot/{study}.log",
     wildcard_constraints:
         study=studies_with("convergence_plot"),
+    localrule: True
     conda:
         ENVIRONMENT
-    params:
-        order=order("convergence_plot"),
     shell:
         script("convergence_plot")

@@ -8,8 +8,9 @@ rule modes_solve:
     conda:
         ENVIRONMENT
     threads: threads_for("modes_solve")
-    params:
-        order=order("modes_solve"),
+    resources:
+        mem_mb=memory_for("modes_solve"),
+        runtime=minutes_for("modes_solve"),
     shell:
         script("modes_solve")
 
@@ -25,10 +26,9 @@ rule modes_tables:
         "results/logs/modes_tables/{study}.log",
     wildcard_constraints:
         study=studies_with("modes_tables"),
+    localrule: True
     conda:
         ENVIRONMENT
-    params:
-        order=order("modes_tables"),
     shell:
         script("modes_tables")
 
@@ -43,10 +43,9 @@ rule modes_plot:
         "results/logs/modes_plot/{study}.log",
     wildcard_constraints:
         study=studies_with("modes_plot"),
+    localrule: True
     conda:
         ENVIRONMENT
-    params:
-        order=order("modes_plot"),
     shell:
         script("modes_plot")
 
@@ -63,9 +62,8 @@ rule modes_exact_plot:
         "results/logs/modes_exact_plot/{study}.log",
     wildcard_constraints:
         study=studies_with("modes_exact_plot"),
+    localrule: True
     conda:
         ENVIRONMENT
-    params:
-        order=order("modes_exact_plot"),
     shell:
         script("modes_exact_plot")

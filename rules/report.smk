@@ -4,10 +4,9 @@ rule write_report:
     output:
         report("results/report.pdf", caption="captions/report.rst", category="Report"),
     log:
-        "results/logs/write_report.log",
+        "results/logs/write_report/all.log",
+    localrule: True
     conda:
         ENVIRONMENT
-    params:
-        order=order("write_report"),
     shell:
         script("write_report")

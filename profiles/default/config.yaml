@@ -2,5 +2,8 @@
 scheduler: greedy
 # Keys and receipts cover parameters and code, and exactly.
 rerun-triggers: [mtime]
-rerun-incomplete: true
+# Outputs appear whole or not at all, so one that is there after a crash is good.
+ignore-incomplete: true
+# The workflow takes a lock of its own, which cannot outlive a killed run.
+nolock: true
 quiet: [rules, host]

@@ -10,3 +10,4 @@ CONFIG = Path("config/config.yaml")
 RESULTS = Path("results")
 CACHE = RESULTS / "cache"
 LOGS = RESULTS / "logs"
+STATE = Path(".snakemake/eigensweep")

@@ -103,6 +103,7 @@ def test_random_graphs_agree_with_lapack(method, seed, size, k, normalization):
     with pytest.MonkeyPatch.context() as patch:
         if method != "chosen":
             patch.setattr(lowest, "DENSE_SIZE", 0)
+            patch.setattr(lowest, "BANDED_SIZE", 0)
             patch.setattr(lowest, "algebraic_methods", lambda *_: [getattr(algebraic, method)])
         pairs = es.graph_eigenpairs(weights, k, normalization=normalization)
     assert_lowest_pairs(pairs, weights, normalization)
@@ -127,7 +128,7 @@ def test_failure_is_an_error_and_not_a_wrong_answer(monkeypatch):
     monkeypatch.setattr(lowest, "algebraic_methods", lambda *_: [lambda _: lambda r: r.fill(0)])
     monkeypatch.setattr(lowest, "DENSE_RESCUE_SIZE", 0)
     with pytest.raises(np.linalg.LinAlgError, match="no method converged"):
-        es.graph_eigenpairs(path_matrix(400), 3)
+        es.graph_eigenpairs(path_matrix(1000), 3)
 
 
 def test_loops_are_dropped_and_counted(caplog):

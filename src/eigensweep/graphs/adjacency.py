@@ -70,6 +70,17 @@ def checked_weights(weights: sparse.csr_array, nodes: Sequence[Hashable]) -> spa
     return narrow_indices(weights)
 
 
+def from_edges(
+    first: np.ndarray, second: np.ndarray, weights: np.ndarray, size: int
+) -> sparse.csr_array:
+    """The adjacency matrix of edges given once each. Its rows are left unsorted, for speed."""
+    both = sparse.coo_array(
+        (np.tile(weights, 2), (np.append(first, second), np.append(second, first))), (size, size)
+    )
+    both.has_canonical_format = True
+    return narrow_indices(both.tocsr())
+
+
 def narrow_indices(matrix: sparse.csr_array) -> sparse.csr_array:
     """The same matrix with 32-bit indices, which SuperLU and PyAMG insist on."""
     matrix.indices, matrix.indptr = sparse.safely_cast_index_arrays(matrix, np.int32)

@@ -9,7 +9,22 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from eigensweep.checks import require_memory
 from eigensweep.threads import SPAN, spans
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the nodes of a graph lie, for one whose edges join nearby points."""
+
+    points: np.ndarray
+    lengths: np.ndarray
+    """The root mean square length of the edges, by weight: one number, or one for each node."""
+
+    def restricted(self, nodes: np.ndarray) -> "Layout":
+        return Layout(
+            self.points[nodes], self.lengths[nodes] if self.lengths.ndim else self.lengths
+        )
 
 
 class Graph(Protocol):
@@ -22,8 +37,7 @@ class Graph(Protocol):
     def degrees(self) -> np.ndarray: ...
 
     @property
-    def points(self) -> np.ndarray | None:
-        """The place of each node, where edges join nearby places."""
+    def layout(self) -> Layout | None: ...
 
     def product(self, block: np.ndarray) -> Callable[[slice], np.ndarray]:
         """A function that gives `(block @ W)[:, span]` for each of `threads.spans`."""
@@ -35,6 +49,12 @@ class Graph(Protocol):
         """The graph on these ascending nodes."""
 
     def adjacency(self) -> sparse.csr_array: ...
+
+
+def require_edges(entries: float, bytes_each: float = 40) -> None:
+    """Refuse a graph that cannot fit. The default is the peak of building a sparse matrix."""
+    purpose = f"a graph with about {entries / 2:,.0f} edges"
+    require_memory(entries * bytes_each, purpose, "Use a smaller radius or fewer neighbours")
 
 
 def row_spans(matrix: sparse.csr_array) -> list[sparse.csr_array]:
@@ -55,7 +75,7 @@ def row_spans(matrix: sparse.csr_array) -> list[sparse.csr_array]:
 @dataclass(frozen=True)
 class StoredGraph:
     weights: sparse.csr_array
-    points: np.ndarray | None = None
+    layout: Layout | None = None
 
     @property
     def size(self) -> int:
@@ -78,8 +98,8 @@ class StoredGraph:
         return connected_components(self.weights, connection="strong")[1]
 
     def subgraph(self, nodes: np.ndarray) -> "StoredGraph":
-        points = None if self.points is None else self.points[nodes]
-        return StoredGraph(self.weights[nodes][:, nodes], points)
+        layout = self.layout and self.layout.restricted(nodes)
+        return StoredGraph(self.weights[nodes][:, nodes], layout)
 
     def adjacency(self) -> sparse.csr_array:
         return self.weights

@@ -69,16 +69,21 @@ class Laplacian:
         each(fill, spans(self.size))
         return result
 
+    def matrix_of_weights(self) -> sparse.csr_array:
+        """The diagonal less A."""
+        weights, sides = self.graph.adjacency(), self._sides
+        if sides is None:
+            return weights
+        values = weights.data * sides[weights.indices] * sides.repeat(np.diff(weights.indptr))
+        return sparse.csr_array((values, weights.indices.copy(), weights.indptr), weights.shape)
+
     def matrix(self) -> sparse.csr_array:
-        weights = self.graph.adjacency()
-        if self._sides is not None:
-            sides = sparse.diags_array(self._sides)
-            weights = sides @ weights @ sides
-        return narrow_indices(sparse.diags_array(self.diagonal, format="csr") - weights)
+        diagonal = sparse.diags_array(self.diagonal, format="csr")
+        return narrow_indices(diagonal - self.matrix_of_weights())
 
     def dense(self) -> np.ndarray:
-        matrix = self.graph.adjacency().toarray()
-        matrix *= -1 if self._sides is None else np.outer(-self._sides, self._sides)
+        matrix = self.matrix_of_weights().toarray()
+        np.negative(matrix, out=matrix)
         np.fill_diagonal(matrix, self.diagonal)
         return matrix
 

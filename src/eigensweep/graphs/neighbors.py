@@ -1,24 +1,24 @@
 """Graphs that join nearby points."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
 
-from eigensweep.checks import require_memory
-from eigensweep.graphs.adjacency import narrow_indices
-from eigensweep.graphs.graph import Graph, StoredGraph
+from eigensweep.graphs.adjacency import from_edges, narrow_indices
+from eigensweep.graphs.graph import Graph, Layout, StoredGraph, require_edges
 from eigensweep.graphs.weights import Kernel
-from eigensweep.threads import thread_count
+from eigensweep.threads import spans, thread_count
 
 # Distances this little over the radius count as equal to it, so that a lattice whose spacing
 # is the radius keeps every edge through rounding.
 RADIUS_SLACK = 1e-12
-# Up to here, measuring every pair is quicker than a tree.
-ALL_PAIRS_SIZE = 600
-BYTES_PER_STORED_ENTRY = 40
+# Up to this many points, a sweep along one axis is quicker than a tree.
+SWEEP_SIZE = 4096
+# From this many entries of W, a graph of runs repays the import of Numba within a few solves.
+RUN_ENTRIES = 450_000
 
 
 @dataclass(frozen=True)
@@ -32,30 +32,78 @@ class NeighborGraph:
 
 def radius_graph(points: np.ndarray, radius: float, kernel: Kernel) -> NeighborGraph:
     """Join points at most `radius` apart, with weight η((distance / radius)²)."""
-    size, reach = len(points), radius * (1 + RADIUS_SLACK)
-    if size <= ALL_PAIRS_SIZE:
-        squares = cdist(points, points, "sqeuclidean")
-        joined = squares <= reach * reach
-        np.fill_diagonal(joined, False)
-        entries = np.flatnonzero(joined)
-        pointers = entries.searchsorted(np.arange(size + 1) * size).astype(np.int32)
-        values = kernel.weights(squares.ravel()[entries] / radius / radius)
-        columns = entries.astype(np.int32) % np.int32(size)
-        weights = sparse.csr_array((values, columns, pointers), shape=(size, size))
-        return NeighborGraph(StoredGraph(weights, points), np.arange(size))
+    size, dimension = points.shape
+    reach = radius * (1 + RADIUS_SLACK)
+    length = np.array(radius * kernel.spread(dimension) ** 0.5)
 
+    def weigh(squares: np.ndarray) -> np.ndarray:
+        return kernel.weights(squares * (1 / radius / radius))
+
+    if size <= SWEEP_SIZE and dimension <= 3:
+        order = points[:, 0].argsort()
+        points = points[order]
+        weights = _sweep(points, reach, weigh if kernel.profile else None)
+        return NeighborGraph(StoredGraph(weights, Layout(points, length)), order)
+
+    degree = _estimated_degree(points, reach)
+    # Strips are numbered by 64-bit integers.
+    if dimension <= 3 and size * degree > RUN_ENTRIES and _extent(points) < 1e7 * reach:
+        from eigensweep.graphs.runs import RunGraph, sort_into_strips
+
+        require_edges(size * degree, bytes_each=12 if kernel.profile else 0.5)
+        strips, order = sort_into_strips(points, reach, degree)
+        runs = RunGraph(strips, reach, Layout(strips.axes[:dimension].T, length))
+        graph = StoredGraph(runs.weighted(weigh), runs.layout) if kernel.profile else runs
+        return NeighborGraph(graph, order)
+
+    require_edges(size * degree)
     tree, order, place = _tree(points)
-    if size**2 * BYTES_PER_STORED_ENTRY > 1e9:
-        sample = points[order[:: size // 200]]
-        degree = tree.query_ball_point(sample, reach, return_length=True).mean()
-        require_edges(size * degree)
     points = points[order]
     first, second = place[tree.query_pairs(reach, output_type="ndarray").T]
     values = np.ones(len(first))
     if kernel.profile:
-        values = kernel.profile(np.square((points[first] - points[second]) / radius).sum(axis=1))
-    half = sparse.coo_array((values, (first, second)), shape=(size, size)).tocsr()
-    return NeighborGraph(StoredGraph(narrow_indices(half + half.T), points), order)
+        values = weigh(np.square(points[first] - points[second]).sum(axis=1))
+    weights = from_edges(first, second, values, size)
+    return NeighborGraph(StoredGraph(weights, Layout(points, length)), order)
+
+
+def _sweep(
+    points: np.ndarray, reach: float, weigh: Callable[[np.ndarray], np.ndarray] | None
+) -> sparse.csr_array:
+    """For points sorted by x: measure all pairs that are near enough in x. The result is a band."""
+    size, (x, *others) = len(points), points.T.copy()
+    margin = reach * (1 + 1e-9)
+    counts, columns, values = [], [], []
+    for rows in spans(size, 64):
+        low = x.searchsorted(x[rows.start] - margin)
+        high = x.searchsorted(x[rows.stop - 1] + margin, "right")
+        squares = np.square(x[rows, None] - x[low:high])
+        for axis in others:
+            differences = axis[rows, None] - axis[low:high]
+            squares += np.square(differences, out=differences)
+        np.fill_diagonal(squares[:, rows.start - low :], np.nan)
+        entries = np.flatnonzero(squares <= reach * reach)
+        starts = np.arange(len(squares) + 1) * (high - low)
+        ends = entries.searchsorted(starts)
+        counts.append(ends[1:] - ends[:-1])
+        columns.append(entries - (starts[:-1] - low).repeat(counts[-1]))
+        values.append(weigh(squares.take(entries)) if weigh else np.ones(len(entries)))
+    pointers = np.concatenate([[0], *counts]).cumsum(dtype=np.int32)
+    arrays = np.concatenate(values), np.concatenate(columns, dtype=np.int32), pointers
+    return sparse.csr_array(arrays, shape=(size, size))
+
+
+def _estimated_degree(points: np.ndarray, reach: float) -> float:
+    """The mean degree, from the pairs within a sample just large enough to matter."""
+    size = len(points)
+    count = min(size, max(200, size // 50))
+    sample = points[np.random.default_rng(0).choice(size, count, replace=False)]
+    tree = _tree(sample)[0]
+    return (tree.count_neighbors(tree, reach) - count) * size / count**2
+
+
+def _extent(points: np.ndarray) -> float:
+    return max(np.ptp(axis) for axis in points.T)
 
 
 def nearest_graph(points: np.ndarray, neighbors: int, kernel: Kernel) -> NeighborGraph:
@@ -80,16 +128,14 @@ def nearest_graph(points: np.ndarray, neighbors: int, kernel: Kernel) -> Neighbo
         values = kernel.profile((distances[~is_self] / radii) ** 2)
     pointers = np.arange(size + 1) * neighbors
     directed = narrow_indices(sparse.csr_array((values, columns, pointers), shape=(size, size)))
-    return NeighborGraph(StoredGraph(directed.maximum(directed.T), points), order)
+    layout = Layout(points, distances[:, -1] * kernel.spread(points.shape[1]) ** 0.5)
+    return NeighborGraph(StoredGraph(directed.maximum(directed.T), layout), order)
 
 
-def require_edges(entries: float, bytes_each: float = BYTES_PER_STORED_ENTRY) -> None:
-    purpose = f"a graph with about {entries / 2:,.0f} edges"
-    require_memory(entries * bytes_each, purpose, "Use a smaller radius or fewer neighbours.")
-
-
-def _tree(points: np.ndarray) -> tuple[KDTree, np.ndarray, np.ndarray]:
+def _tree(points: np.ndarray) -> tuple[Any, np.ndarray, np.ndarray]:
     """A search tree, its order of the points, and each point's place in that order."""
+    from scipy.spatial import KDTree  # small trials need no tree, and this import is slow
+
     tree = KDTree(points, leafsize=16, balanced_tree=False, compact_nodes=False)
     place = np.empty(len(points), dtype=np.int32)
     place[tree.indices] = np.arange(len(points))

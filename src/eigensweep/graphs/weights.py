@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -21,6 +22,7 @@ class Kernel:
     def weights(self, squared_ratios: np.ndarray) -> np.ndarray:
         return self.profile(squared_ratios) if self.profile else np.ones(len(squared_ratios))
 
+    @cache  # noqa: B019  (kernels live as long as the program)
     def moment(self, dimension: int, order: int, power: int = 1) -> float:
         """The mean of η^power · |x|^order over the unit ball."""
         if self.profile is None:
@@ -29,6 +31,10 @@ class Kernel:
         radii = (nodes + 1) / 2
         shell = weights / 2 * dimension * radii ** (dimension - 1 + order)
         return float(shell @ self.profile(radii**2) ** power)
+
+    def spread(self, dimension: int) -> float:
+        """The mean of |x|², weighted by η."""
+        return self.moment(dimension, 2) / self.moment(dimension, 0)
 
     def log_mass(self, dimension: int, radius: float) -> float:
         """The logarithm of ∫η. A radius graph's weights are η / ∫η: 1/(πε²) for the indicator."""

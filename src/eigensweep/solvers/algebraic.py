@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import lapack
 from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import splu
 
@@ -13,6 +14,8 @@ from eigensweep.threads import each
 
 # A separator of this many nodes makes a dense block that takes SuperLU minutes.
 WIDEST_FACTORIZATION = 8000
+# Up to this bandwidth, LAPACK's Cholesky beats SuperLU.
+NARROW_BAND = 130
 # A graph crossed in this few hops seldom has slow modes for multigrid to find.
 SHALLOW_DEPTH = 12
 
@@ -23,8 +26,8 @@ def cholesky_solver(matrix: sparse.sparray) -> Callable[[np.ndarray], np.ndarray
     return splu(matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options=options).solve
 
 
-def _definite(laplacian: Laplacian) -> sparse.csr_array:
-    """A with one node grounded, which changes a solution only by the null vector.
+def _grounding(laplacian: Laplacian) -> np.ndarray:
+    """A diagonal that grounds one node, which changes a solution only by the null vector.
 
     The slight shift keeps pivots positive behind edges so weak that they round away.
     """
@@ -32,7 +35,11 @@ def _definite(laplacian: Laplacian) -> sparse.csr_array:
     if len(laplacian.null_vectors):
         ground = laplacian.degrees.argmax()
         shift[ground] = laplacian.diagonal[ground]
-    return laplacian.matrix() + sparse.diags_array(shift, format="csr")
+    return shift
+
+
+def _definite(laplacian: Laplacian) -> sparse.csr_array:
+    return laplacian.matrix() + sparse.diags_array(_grounding(laplacian), format="csr")
 
 
 def factorization(laplacian: Laplacian) -> Preconditioner:
@@ -40,6 +47,28 @@ def factorization(laplacian: Laplacian) -> Preconditioner:
 
     def precondition(block: np.ndarray) -> None:
         block[:] = solve(block.T).T
+
+    return precondition
+
+
+def bandwidth(laplacian: Laplacian) -> int:
+    """The farthest that an edge reaches in the numbering of a connected graph's nodes."""
+    weights = laplacian.graph.adjacency()
+    farthest = np.maximum.reduceat(weights.indices, weights.indptr[:-1])
+    return int((farthest - np.arange(laplacian.size)).max())
+
+
+def banded_factorization(laplacian: Laplacian) -> Preconditioner:
+    weights, size, width = laplacian.matrix_of_weights(), laplacian.size, bandwidth(laplacian) + 1
+    rows = np.arange(size).repeat(np.diff(weights.indptr))
+    band = np.zeros((size, width))
+    # Entries left of the diagonal all land on it, and are then overwritten.
+    band.ravel()[rows * width + np.maximum(weights.indices - rows, 0)] = -weights.data
+    band[:, 0] = laplacian.diagonal + _grounding(laplacian)
+    factor = lapack.dpbtrf(band.T, lower=True, overwrite_ab=True)[0]
+
+    def precondition(block: np.ndarray) -> None:
+        block[:] = lapack.dpbtrs(factor, block.T, lower=True)[0].T
 
     return precondition
 
@@ -78,6 +107,9 @@ def algebraic_methods(
     laplacian: Laplacian, vectors: int
 ) -> Iterator[Callable[[Laplacian], Preconditioner]]:
     """The methods worth trying for a block of this many vectors, the likely quickest first."""
+    if bandwidth(laplacian) <= NARROW_BAND:
+        yield banded_factorization
+        return
     adjacency = laplacian.graph.adjacency()
     width, depth = breadth_and_depth(adjacency)
     if not factorization_pays(adjacency, width, vectors):

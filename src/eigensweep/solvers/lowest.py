@@ -9,12 +9,20 @@ from scipy import linalg
 
 from eigensweep.checks import require_memory
 from eigensweep.graphs.laplacian import Laplacian
-from eigensweep.solvers.algebraic import algebraic_methods
-from eigensweep.solvers.lobpcg import RESIDUAL_TOLERANCE, Preconditioner, lobpcg
+from eigensweep.solvers.algebraic import algebraic_methods, banded_factorization
+from eigensweep.solvers.lobpcg import RESIDUAL_TOLERANCE, Preconditioner, eigh, lobpcg
+from eigensweep.solvers.two_level import TwoLevel, two_level
 
 logger = logging.getLogger(__name__)
 
-DENSE_SIZE = 300
+# Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise it returns
+# them to the system, and a small solve spends a fifth of its time on page faults.
+np.empty(2**21)
+
+DENSE_SIZE = 160
+# Up to this size, factorising a band costs less than setting up a coarse grid.
+BANDED_SIZE = 800
+KRYLOV_STEPS = 8
 # When iteration fails, LAPACK still finishes a graph of this size in about a minute.
 DENSE_RESCUE_SIZE = 8000
 # Below this fraction of the norm, a Rayleigh quotient loses too many digits to cancellation.
@@ -42,7 +50,7 @@ def lowest_eigenpairs(
     size = laplacian.size
     order = np.arange(size) if order is None else order
     needed = 8 * size * min(8 * _block_width(count), 3 * size)
-    require_memory(needed, f"{count:,} eigenvectors of {size:,} nodes", "Ask for fewer.")
+    require_memory(needed, f"{count:,} eigenvectors of {size:,} nodes", "Ask for fewer")
     labels = laplacian.graph.components()
     components = int(labels.max()) + 1
     if components == 1:
@@ -104,7 +112,7 @@ def _connected(laplacian: Laplacian, count: int) -> tuple[np.ndarray, np.ndarray
 
 def _block_width(count: int) -> int:
     """Guard vectors keep the last wanted eigenvalue away from the edge of the block."""
-    return count + max(2, count // 4)
+    return max(4, count + max(1, count // 4))
 
 
 def _dense(laplacian: Laplacian, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -125,8 +133,14 @@ def _iterate(laplacian: Laplacian, count: int) -> tuple[np.ndarray, np.ndarray]:
     rng = np.random.default_rng(0)
     block = np.empty((0, laplacian.size))
     for precondition, width, patience in _attempts(laplacian, _block_width(count)):
-        fresh = rng.random((width - len(block), laplacian.size)) - 0.5
-        estimate = lobpcg(laplacian, np.vstack([block, fresh]), count, precondition, patience)
+        start = rng.random((width, laplacian.size))
+        start -= 0.5
+        start[: len(block)] = block
+        if isinstance(precondition, TwoLevel):
+            precondition.guess(start)
+        elif laplacian.size <= BANDED_SIZE and not len(block):
+            start = _krylov_guess(laplacian, start, precondition)
+        estimate = lobpcg(laplacian, start, count, precondition, patience)
         if estimate.converged:
             return estimate.values, estimate.vectors
         logger.info("A block of %d vectors stalled; going on by another method.", width)
@@ -139,12 +153,37 @@ def _iterate(laplacian: Laplacian, count: int) -> tuple[np.ndarray, np.ndarray]:
     )
 
 
+def _krylov_guess(laplacian: Laplacian, block: np.ndarray, solve: Preconditioner) -> np.ndarray:
+    """Ritz vectors from powers of the inverse, which on a small graph seldom need improving.
+
+    A step of LOBPCG would cost more in calls than in arithmetic there.
+    """
+    null, width = laplacian.null_vectors, len(block)
+    powers = []
+    for _ in range(KRYLOV_STEPS):
+        block = block - block @ null.T @ null
+        block /= np.abs(block).max()
+        solve(block)
+        powers.append(block)
+    basis = linalg.qr(np.vstack([null, *powers[::-1]]).T, mode="economic", check_finite=False)[0]
+    basis = basis.T[len(null) :]
+    ritz = eigh(laplacian.apply(basis) @ basis.T)[1]
+    return ritz.T[:width] @ basis
+
+
 def _attempts(laplacian: Laplacian, width: int) -> Iterator[tuple[Preconditioner, int, int]]:
     """Each method in turn, and then wider blocks, which step over a cluster of eigenvalues."""
+    if laplacian.size <= BANDED_SIZE:
+        yield banded_factorization(laplacian), width, 10
+    for wider in (width, 2 * width + 2):
+        if 6 * wider > laplacian.size or not (geometric := two_level(laplacian, wider)):
+            break
+        yield geometric, wider, 6
+    width = wider + 2
     for method in algebraic_methods(laplacian, width):
         precondition = method(laplacian)
         yield precondition, width, 40
-    for wider in (2 * width + 4, 4 * width + 24):
+    for wider in (2 * width + 4, 4 * width + 16):
         if 12 * wider <= laplacian.size:
             yield precondition, wider, 200
 

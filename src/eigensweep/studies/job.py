@@ -1,6 +1,7 @@
 """The script's side of a step: what it is told, what it may read and how it delivers."""
 
 import json
+import os
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
@@ -12,6 +13,7 @@ from eigensweep import __version__
 from eigensweep.io.receipts import Delivery, folder_of, read_files, withdraw
 from eigensweep.places import PACKAGE
 from eigensweep.studies.keys import code_key
+from eigensweep.studies.locks import announce_job
 
 FORMAT_VERSION = 1
 FINISHED = "Finished."
@@ -57,6 +59,7 @@ def running_job() -> Iterator[Job]:
     """Read the order on standard input, and deliver what the block writes if it succeeds."""
     task, job = "starting", None
     try:
+        announce_job()
         job = Job(json.load(sys.stdin))
         if "code" in job.spec and code_key(PACKAGE / job.spec["source"]) != job.spec["code"]:
             raise ValueError(
@@ -74,4 +77,6 @@ def running_job() -> Iterator[Job]:
     finally:
         if job:
             job.delivery.discard()
-    print(FINISHED, file=sys.stderr)
+    print(FINISHED, file=sys.stderr, flush=True)
+    # Everything is on disk, and tearing down the libraries would take longer than many jobs.
+    os._exit(0)

@@ -1,17 +1,18 @@
 """Every step of a config, and the answers that the rules need about each."""
 
-import json
 import time
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
+from eigensweep.places import STATE
 from eigensweep.studies.fields import Study
-from eigensweep.studies.steps import Step, study_step
+from eigensweep.studies.orders import order_file
+from eigensweep.studies.steps import Step, limit_jobs, study_step
 
 # Snakemake reruns a job whose input is newer than its output, whatever else it has forgotten.
 # So every job takes this file as input: as it is if its receipt is wrong, else marked ancient.
-REFRESH = Path(".snakemake/eigensweep/refresh")
+REFRESH = STATE / "refresh"
 
 
 class Plan:
@@ -19,21 +20,18 @@ class Plan:
         self.studies = studies
         self.study_steps = {name: study.steps(name) for name, study in studies.items()}
         steps = [step for group in self.study_steps.values() for step in group]
+        limit_jobs(len(steps))
         sections = [{"name": name, **study.table_spec()} for name, study in studies.items()]
         written = [step for step in steps if not step.cached]
         steps.append(study_step("write_report", None, {"studies": sections}, written))
-        self._steps = {self._address(step.rule, step.wildcards): step for step in steps}
-
-    @staticmethod
-    def _address(rule: str, wildcards: Mapping[str, str]) -> tuple[str, ...]:
-        return rule, *(value for _, value in sorted(wildcards.items()))
+        self._steps = {order_file(step.rule, step.wildcards): step for step in steps}
 
     @property
     def steps(self) -> list[Step]:
         return list(self._steps.values())
 
     def step(self, rule: str, wildcards: Mapping[str, str]) -> Step:
-        return self._steps[self._address(rule, wildcards)]
+        return self._steps[order_file(rule, wildcards)]
 
     def names(self, rule: str) -> list[str]:
         """The studies that use this rule."""
@@ -44,18 +42,21 @@ class Plan:
         """The receipts that are missing or wrong."""
         return {step.receipt for step in self.steps if not step.is_current()}
 
+    def pending(self) -> list[Step]:
+        """The steps that a run for every result would take."""
+        due = set(self.outdated)
+        # A block that is gone from the cache is made again only for a step that needs it.
+        due -= {step.receipt for step in self.steps if step.cached and not step.receipt.exists()}
+        for step in reversed(self.steps):
+            if step.receipt in due:
+                due |= {need.receipt for need in step.needs} & self.outdated
+        for step in self.steps:
+            if any(need.receipt in due for need in step.needs):
+                due.add(step.receipt)
+        return [step for step in self.steps if step.receipt in due]
+
     def touch_refresh(self) -> None:
         if self.outdated or not REFRESH.exists():
             REFRESH.parent.mkdir(parents=True, exist_ok=True)
             # New content too: Snakemake ignores a newer file whose checksum it knows.
             REFRESH.write_text(str(time.time_ns()))
-
-
-def job_order(step: Step) -> str:
-    """What `job.running_job` reads."""
-    blocks: dict[str, list[str]] = {}
-    for need in step.needs:
-        if need.cached:
-            blocks.setdefault(need.key, []).append(str(need.receipt))
-    order = {"key": step.key, "receipt": str(step.receipt), "spec": step.spec, "blocks": blocks}
-    return json.dumps(order)

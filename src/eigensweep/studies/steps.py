@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from eigensweep.studies.keys import code_key, digest
 
 # Long enough to repay a job's start-up, short enough to lose little in a crash.
 BLOCK_SECONDS = 20
+START_SECONDS = 0.6
+MOST_JOBS = 50_000
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,15 @@ class Cost:
     seconds: float = 3
     memory_mb: float = 400
     threads: int = 1
+    disk_mb: float = 0
+
+    def request_mb(self, attempt: int) -> int:
+        """What to ask a scheduler for: a margin over the estimate, doubled on each retry."""
+        return math.ceil((1.3 * self.memory_mb + 150) * 2 ** (attempt - 1))
+
+    def request_minutes(self, attempt: int) -> int:
+        # The estimates come from one machine, and a busy node may be several times slower.
+        return math.ceil((5 + 5 * self.seconds / 60) * 2 ** (attempt - 1))
 
 
 @dataclass(frozen=True)
@@ -37,10 +48,23 @@ class Step:
     def cached(self) -> bool:
         return self.receipt.is_relative_to(CACHE)
 
+    @property
+    def description(self) -> str:
+        given = self.spec.get("parameters", self.wildcards)
+        return f"{self.rule} ({', '.join(f'{name}={value}' for name, value in given.items())})"
+
     def is_current(self) -> bool:
         if self.cached:
             return is_whole(self.receipt, self.key)
         return read_receipt(self.receipt).key == self.key
+
+
+def limit_jobs(count: int) -> None:
+    if count > MOST_JOBS:
+        raise ValueError(
+            f"it asks for at least {count:,} jobs, and the limit is {MOST_JOBS:,}. "
+            "Use fewer trials, sizes or swept values"
+        )
 
 
 def cached_steps(
@@ -61,11 +85,14 @@ def cached_steps(
     folder = CACHE / rule / key
     done = [tuple(map(int, path.stem.split("-"))) for path in folder.glob("[0-9]*-[0-9]*.json")]
     length = max(1, int(BLOCK_SECONDS / cost.seconds))
+    limit_jobs(count // length)
     steps = []
     for first, last in _cover(count, done, length):
         spec = {"parameters": parameters, "items": [first, last], "source": source, "code": code}
         wildcards = {"key": key, "block": f"{first}-{last}"}
-        block_cost = Cost(cost.seconds * (last + 1 - first), cost.memory_mb, cost.threads)
+        items = last + 1 - first
+        seconds = START_SECONDS + cost.seconds * items
+        block_cost = replace(cost, seconds=seconds, disk_mb=cost.disk_mb * items)
         receipt = folder / f"{first}-{last}.json"
         steps.append(Step(rule, wildcards, key, receipt, spec, block_cost, needs))
     return steps

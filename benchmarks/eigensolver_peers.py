@@ -1,0 +1,99 @@
+"""Other ways from points to the lowest eigenpairs of D − W, each set up to be quick."""
+
+import warnings
+from dataclasses import dataclass
+
+import graphlearning
+import numpy as np
+import pyamg
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, eigsh, lobpcg, splu
+from scipy.spatial import KDTree
+
+
+@dataclass
+class Problem:
+    points: np.ndarray
+    k: int
+    radius: float | None = None
+    neighbors: int | None = None
+    kernel: str = "indicator"
+
+    def weights(self) -> sparse.csr_array:
+        """With a largest weight of 1. Numbering the points by place speeds every peer up."""
+        size, points = len(self.points), self.points
+        if size > 2000:
+            points = points[KDTree(points, balanced_tree=False).indices]
+        tree = KDTree(points, balanced_tree=False)
+        if self.neighbors:
+            columns = tree.query(points, self.neighbors + 1)[1][:, 1:].ravel().astype(np.int32)
+            pointers = np.arange(size + 1, dtype=np.int32) * self.neighbors
+            directed = sparse.csr_array((np.ones(len(columns)), columns, pointers), (size, size))
+            return directed.maximum(directed.T)
+        i, j = tree.query_pairs(self.radius, output_type="ndarray").astype(np.int32).T
+        values = np.ones(len(i))
+        if self.kernel == "gaussian":
+            values = np.exp(-2 * sum((x[i] - x[j]) ** 2 for x in points.T) / self.radius**2)
+        half = sparse.csr_array((values, (i, j)), (size, size))
+        return half + half.T
+
+    def laplacian(self) -> sparse.csr_array:
+        weights = self.weights()
+        return sparse.diags_array(weights.sum(axis=1), format="csr") - weights
+
+    def start(self, count: int) -> np.ndarray:
+        return np.random.default_rng(0).normal(size=(len(self.points), count))
+
+
+def smallest(problem: Problem, tolerance: float) -> np.ndarray:
+    # The shift keeps ARPACK from passing over the zero eigenvalue at a loose tolerance.
+    size, matrix = len(problem.points), problem.laplacian()
+    shift = matrix[0, 0] / size
+    matrix += shift * sparse.eye_array(size, format="csr")
+    ncv = min(size, 20 + 2 * problem.k)
+    return (
+        eigsh(matrix, problem.k, which="SA", tol=tolerance, ncv=ncv, v0=problem.start(1))[0] - shift
+    )
+
+
+def shift_invert(problem: Problem, tolerance: float) -> np.ndarray:
+    matrix = problem.laplacian()
+    shifted = (matrix + 1e-6 * sparse.eye_array(matrix.shape[0], format="csr")).T
+    options = {"diag_pivot_thresh": 0, "options": {"SymmetricMode": True}}
+    factors = splu(shifted, "MMD_AT_PLUS_A", relax=1, **options)
+    inverse = LinearOperator(matrix.shape, factors.solve, dtype=float)
+    return eigsh(matrix, problem.k, sigma=-1e-6, OPinv=inverse, tol=tolerance, v0=problem.start(1))[
+        0
+    ]
+
+
+def multigrid(problem: Problem, tolerance: float) -> np.ndarray:
+    matrix = problem.laplacian()
+    size = matrix.shape[0]
+    hierarchy = pyamg.smoothed_aggregation_solver(
+        matrix + 1e-7 * sparse.eye_array(size, format="csr"),
+        presmoother=("gauss_seidel", {"sweep": "forward"}),
+        postsmoother=("gauss_seidel", {"sweep": "backward"}),
+        improve_candidates=None,
+    )
+    # LOBPCG's tolerance is absolute; the eigenvalues are of about this size.
+    scale = matrix.diagonal().mean() ** 2 / size
+    with warnings.catch_warnings(action="ignore"):
+        values = lobpcg(
+            matrix, problem.start(problem.k - 1), M=hierarchy.aspreconditioner(),
+            Y=np.ones((size, 1)), largest=False, tol=tolerance * scale, maxiter=200,
+        )[0]  # fmt: skip
+    return np.append(0, values)
+
+
+def graph_learning(problem: Problem, tolerance: float) -> np.ndarray:
+    graph = graphlearning.graph(sparse.csr_matrix(problem.weights()))
+    return graph.eigen_decomp(normalization="combinatorial", k=problem.k, tol=tolerance)[0]
+
+
+PEERS = {
+    "PyAMG with LOBPCG": multigrid,
+    "`eigsh`, smallest": smallest,
+    "`eigsh`, shift-invert": shift_invert,
+    "GraphLearning": graph_learning,
+}

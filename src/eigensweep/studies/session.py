@@ -1,0 +1,52 @@
+"""One invocation of Snakemake, from reading the config to the last message."""
+
+import gc
+import sys
+import time
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from eigensweep.studies.config import load_studies
+from eigensweep.studies.limits import require_room
+from eigensweep.studies.locks import BUSY, claim_folder
+from eigensweep.studies.orders import write_order
+from eigensweep.studies.outcome import failure_message, results_message
+from eigensweep.studies.plan import Plan
+
+
+class Session:
+    def __init__(self, files: Iterable[Path], overrides: Mapping[str, Any], dry_run: bool) -> None:
+        self.started, self.failed = time.time(), False
+        try:
+            studies = load_studies(files, overrides)
+            # Before planning, since the plan depends on what is in the cache.
+            self.has_folder = not dry_run and claim_folder()
+            self.plan = Plan(studies)
+            self.plan.touch_refresh()
+        except ValueError as error:
+            sys.exit(f"Error in the config: {error}.")
+        except OSError as error:
+            sys.exit(f"Error: {error}.")
+
+    def begin(self, local: bool) -> None:
+        """Called only if there are jobs to run."""
+        try:
+            if not self.has_folder:
+                raise ValueError(BUSY)
+            require_room(self.plan.pending(), local)
+            for step in self.plan.steps:
+                write_order(step)
+        except (ValueError, OSError) as error:
+            self.failed = True
+            sys.exit(f"Error: {error}.")
+
+    def fail(self) -> None:
+        self.failed = True
+        print(failure_message(self.started), file=sys.stderr)
+
+    def end(self, executed: bool) -> None:
+        if executed and not self.failed and (message := results_message(self.plan)):
+            print(message, file=sys.stderr)
+        # Spares the exiting interpreter a search for cycles among all of Snakemake's objects.
+        gc.freeze()
