@@ -6,6 +6,7 @@ min_version("9.20")
 
 
 include: "rules/common.smk"
+include: "rules/reference.smk"
 include: "rules/convergence.smk"
 include: "rules/modes.smk"
 include: "rules/report.smk"
@@ -22,6 +23,10 @@ rule all:
 
 onstart:
     SESSION.begin(workflow.local_exec)
+
+
+onsuccess:
+    SESSION.succeed()
 
 
 onerror:

@@ -10,7 +10,8 @@ from threadpoolctl import threadpool_limits
 import eigensweep as es
 from benchmarks.eigensolver_peers import PEERS, Problem
 from benchmarks.timing import Row, best_time, duration, faster, fresh_process, overhead, within
-from eigensweep.geometry.domains import DOMAINS
+from eigensweep.geometry import sampling
+from eigensweep.geometry.domains import domain
 from eigensweep.graphs.weights import KERNELS
 
 TOLERANCES = (1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-8, 0)
@@ -58,7 +59,8 @@ def box() -> Iterator[Row]:
 
 def other_graphs() -> Iterator[Row]:
     points, radius = sample(17)
-    yield contest("L-shape, 10 pairs, 2^17", Problem(DOMAINS["lshape"].place(points), 10, radius))
+    corner = sampling.sample(domain("lshape"), "uniform", 2**17, np.random.default_rng(0))
+    yield contest("L-shape, 10 pairs, 2^17", Problem(corner, 10, radius))
     yield contest("box, Gaussian weights, 2^17", Problem(points, 4, radius, kernel="gaussian"))
     yield contest("box, 12 neighbours, 2^17", Problem(points, 4, neighbors=12))
     points, radius = sample(17, dimension=3)

@@ -25,6 +25,7 @@ rule convergence_tables:
         captioned("summary.csv", "summary"),
         captioned("rates.csv", "rates"),
         captioned("eigenvalues.csv", "eigenvalues"),
+        "results/{study}/extrapolation.csv",
         "results/{study}/study.json",
     log:
         "results/logs/convergence_tables/{study}.log",
@@ -52,3 +53,20 @@ rule convergence_plot:
         ENVIRONMENT
     shell:
         script("convergence_plot")
+
+
+rule extrapolation_plot:
+    input:
+        needs("extrapolation_plot"),
+    output:
+        captioned("extrapolation.png", "extrapolation"),
+        "results/{study}/extrapolation.pdf",
+    log:
+        "results/logs/extrapolation_plot/{study}.log",
+    wildcard_constraints:
+        study=studies_with("extrapolation_plot"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        script("extrapolation_plot")

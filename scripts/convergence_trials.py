@@ -1,9 +1,10 @@
 """Run a block of trials, each into its own parquet file."""
 
 from eigensweep.io.tables import number_parquet
-from eigensweep.studies.convergence.trial import run_trial
+from eigensweep.studies.convergence.trial import trials
 from eigensweep.studies.job import running_job
 
 with running_job() as job:
+    run_trial = trials(job.spec["parameters"], job.needed())
     for trial in job.items():
-        job.write({f"{trial}.parquet": number_parquet(run_trial(trial, **job.spec["parameters"]))})
+        job.write({f"{trial}.parquet": number_parquet(run_trial(trial))})

@@ -6,6 +6,6 @@ from eigensweep.studies.modes.solve import solve_modes
 
 with running_job() as job:
     for _ in job.items("graph"):
-        vectors, values = solve_modes(**job.spec["parameters"])
+        vectors, values = solve_modes(job.spec["parameters"], job.needed())
         job.write({"eigenvectors.parquet": number_parquet(vectors)})
         job.write({"eigenvalues.parquet": number_parquet(values)})

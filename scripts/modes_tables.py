@@ -7,9 +7,9 @@ from eigensweep.studies.job import running_job
 with running_job() as job:
     vectors: list = []
     values: list = []
-    for cell in job.spec["cells"]:
-        for part, file in zip((vectors, values), job.cached(cell["key"]), strict=True):
-            part.append((cell["variant"], read_parquets([file])))
+    for variant, key in zip(job.spec["variants"], job.spec["cells"], strict=True):
+        for part, file in zip((vectors, values), job.cached(key), strict=True):
+            part.append((variant, read_parquets([file])))
     job.renew_study()
     job.write({"eigenvectors.parquet": parquet(stacked(vectors, job.spec["swept"]))})
     job.write({"eigenvalues.csv": csv(stacked(values, job.spec["swept"]))})

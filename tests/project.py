@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import yaml
+from pypdf import PdfReader
 
 ROOT = Path(__file__).parents[1]
 PARTS = ("Snakefile", "rules", "scripts", "config", "profiles", "envs", "src")
@@ -74,6 +75,10 @@ class Project:
 
     def table(self, name):
         return (pd.read_parquet if name.endswith(".parquet") else pd.read_csv)(self.results / name)
+
+    def report_text(self):
+        pages = PdfReader(self.results / "report.pdf").pages
+        return " ".join(" ".join(page.extract_text() for page in pages).split())
 
     def edit(self, path, old, new):
         source = (self.folder / path).read_text()

@@ -9,7 +9,7 @@ _HOMES = {
     "eigenpairs": "solvers.interface",
     "graph_eigenpairs": "solvers.interface",
 }
-_SUBMODULES = ("geometry", "graphs", "metrics", "plots", "solvers")
+_SUBMODULES = ("geometry", "graphs", "metrics", "plots", "rkhs", "solvers")
 __all__ = [*_HOMES, *_SUBMODULES]
 
 

@@ -11,6 +11,13 @@ def margin(standard_error: np.ndarray | float, freedom: np.ndarray | float) -> n
     return stdtrit(freedom, 0.975) * standard_error
 
 
+def weighted_margin(variances: np.ndarray, trials: np.ndarray) -> float:
+    """The same for a sum of independent means with these variances (Welch–Satterthwaite)."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        freedom = variances.sum() ** 2 / (variances**2 / (trials - 1)).sum()
+    return float(margin(np.sqrt(variances.sum()), freedom))
+
+
 @dataclass(frozen=True)
 class PowerLaw:
     """mean ≈ exp(intercept) · size^slope"""
@@ -26,16 +33,13 @@ def fit_power_law(
 ) -> PowerLaw:
     """The least-squares line through (ln size, ln mean).
 
-    The interval carries the trials' scatter through the fit (Welch–Satterthwaite), so it is
-    for this line's slope over these sizes, whether or not the true curve is straight.
+    The interval carries the trials' scatter through the fit, so it is for this line's
+    slope over these sizes, whether or not the true curve is straight.
     """
     if len(sizes) < 2 or not (means > 0).all():
         return PowerLaw()
     x, y = np.log(sizes), np.log(means)
     weights = (x - x.mean()) / ((x - x.mean()) ** 2).sum()
     slope = weights @ y
-    variances = (weights * deviations / means) ** 2 / trials
-    with np.errstate(divide="ignore", invalid="ignore"):
-        freedom = variances.sum() ** 2 / (variances**2 / (trials - 1)).sum()
-    half = float(margin(np.sqrt(variances.sum()), freedom))
+    half = weighted_margin((weights * deviations / means) ** 2 / trials, trials)
     return PowerLaw(slope, slope - half, slope + half, y.mean() - slope * x.mean())

@@ -16,8 +16,8 @@ from threadpoolctl import ThreadpoolController
 T = TypeVar("T")
 Item = TypeVar("Item")
 
-# Nodes per span: a block of vectors over one span stays in the processor's cache.
-SPAN = 8192
+# Nodes per span: enough to dwarf a hand-over between threads, few enough to stay in the cache.
+SPAN = 32768
 
 _pool: ContextVar[tuple[ThreadPoolExecutor | None, int]] = ContextVar("pool", default=(None, 0))
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from oracles import assert_lowest_pairs
-from scipy import sparse
+from scipy import optimize, sparse
 
 import eigensweep as es
 from eigensweep.solvers import algebraic, lowest
@@ -129,6 +129,23 @@ def test_failure_is_an_error_and_not_a_wrong_answer(monkeypatch):
     monkeypatch.setattr(lowest, "DENSE_RESCUE_SIZE", 0)
     with pytest.raises(np.linalg.LinAlgError, match="no method converged"):
         es.graph_eigenpairs(path_matrix(1000), 3)
+
+
+@pytest.mark.parametrize("size", [40, 1000])
+def test_the_reweighted_normalizations_follow_their_formulas(size):
+    weights = random_weights(1, size)
+    degrees = weights.sum(axis=1)
+    pairs = es.graph_eigenpairs(weights, 5, normalization="density_corrected")
+    assert_lowest_pairs(pairs, weights / np.outer(degrees, degrees), "random_walk")
+    looped = weights + weights.max() * np.eye(size)
+    logs = optimize.root(
+        lambda x: x + np.log(looped @ np.exp(x)),
+        -np.log(looped.sum(1)) / 2,
+        method="krylov",
+        tol=1e-13,
+    ).x
+    pairs = es.graph_eigenpairs(weights, 5, normalization="sinkhorn")
+    assert_lowest_pairs(pairs, weights * np.exp(np.add.outer(logs, logs)))
 
 
 def test_loops_are_dropped_and_counted(caplog):

@@ -10,7 +10,7 @@ from eigensweep.studies.convergence.trial import run_trial
 from eigensweep.studies.sampled import draw_points
 from eigensweep.studies.setup import Setup
 
-BOX = {"domain": "box", "seed": 0, "bandwidth_factor": 1.0}
+LIMIT = Setup(2).closed_form(4)
 # An independent dense computation: trials, then the mean and deviation of each error.
 DENSE_RUN = {
     32: (4000, 0.7579, 0.1408, 0.7697, 0.2055),
@@ -25,7 +25,7 @@ DENSE_RUN = {
 @pytest.mark.parametrize("m", DENSE_RUN)
 @pytest.mark.parametrize("trial", range(3))
 def test_a_trial_equals_the_literal_dense_formula(m, trial):
-    points = draw_points(Setup(**BOX, m=m), trial)
+    points = draw_points(Setup(m=m), trial)
     epsilon = np.log(m) ** 0.75 / np.sqrt(m)
     matrix = laplacian(radius_weights(points, epsilon))
     values, vectors = np.linalg.eigh(matrix)
@@ -34,7 +34,7 @@ def test_a_trial_equals_the_literal_dense_formula(m, trial):
     psi /= np.linalg.norm(psi, axis=0)
     commutator = q @ q.T @ psi @ psi.T - psi @ psi.T @ q @ q.T
 
-    row = run_trial(trial, 4, **BOX, m=m)
+    row = run_trial(Setup(m), trial, LIMIT)
     assert row["epsilon"] == pytest.approx(epsilon)
     assert row["commutator_error"] == pytest.approx(np.linalg.norm(commutator), abs=1e-6)
     sines = np.sin(subspace_angles(q, psi))
@@ -46,7 +46,7 @@ def test_a_trial_equals_the_literal_dense_formula(m, trial):
 
 @pytest.mark.parametrize("m", DENSE_RUN)
 def test_300_trials_match_an_independent_run(m):
-    trials = pd.DataFrame(run_trial(trial, 4, **BOX, m=m) for trial in range(300))
+    trials = pd.DataFrame(run_trial(Setup(m), trial, LIMIT) for trial in range(300))
     summary = tables.summary(trials).iloc[0]
     _, *reference = DENSE_RUN[m]
     for error, mean in zip(tables.ERRORS, reference[::2], strict=True):
@@ -56,14 +56,14 @@ def test_300_trials_match_an_independent_run(m):
 
 
 def test_points_depend_on_the_seed_and_trial_but_not_the_bandwidth():
-    points = draw_points(Setup(**BOX, m=50), 3)
-    assert (points == draw_points(Setup(**BOX | {"bandwidth_factor": 2.0}, m=50), 3)).all()
-    assert (points != draw_points(Setup(**BOX, m=50), 4)).all()
-    assert (points != draw_points(Setup(**BOX | {"seed": 1}, m=50), 3)).all()
+    points = draw_points(Setup(m=50), 3)
+    assert (points == draw_points(Setup(bandwidth_factor=2.0, m=50), 3)).all()
+    assert (points != draw_points(Setup(m=50), 4)).all()
+    assert (points != draw_points(Setup(seed=1, m=50), 3)).all()
 
 
 def test_the_lshape_is_sampled_evenly_and_its_corner_not_at_all():
-    points = draw_points(Setup(**BOX | {"domain": "lshape"}, m=48_000), 0)
+    points = draw_points(Setup(domain="lshape", m=48_000), 0)
     counts = np.histogram2d(*points.T, bins=8, range=[(0, 2)] * 2)[0]
     assert counts.sum() == 48_000
     assert not counts[4:, 4:].any()

@@ -10,11 +10,6 @@ from project import PARTS, Project, clean_environment
 from pypdf import PdfReader
 
 
-def report_text(project):
-    pages = PdfReader(project.results / "report.pdf").pages
-    return " ".join(" ".join(page.extract_text() for page in pages).split())
-
-
 def test_the_shipped_studies(project):
     assert f"Results are in {project.results}" in project.run()
 
@@ -37,7 +32,7 @@ def test_the_shipped_studies(project):
     assert (pixels[300:440, 350:490] < 255).any(axis=2).all()
 
     assert len(PdfReader(project.results / "report.pdf").pages) <= 4
-    text = report_text(project)
+    text = project.report_text()
     assert f"{slope:.3f}".replace("-", "−") in text
     assert f"falls from {means[32]:.3f}" in text
 
@@ -58,7 +53,7 @@ def test_odd_names_sweeps_and_poor_graphs_are_reported_as_they_are(project):
     )
     project.run()
     assert project.table(f"{name}/summary.csv")["bandwidth_factor"].tolist() == [0.2, 1]
-    text = report_text(project)
+    text = project.report_text()
     for words in (name, "no slope can be fitted", "was disconnected in 1", "graph falls into"):
         assert words in text
 
@@ -92,4 +87,4 @@ def test_the_wheel_runs_in_an_empty_folder(tmp_path):
     (folder / "config/config.yaml").write_text("studies: {mine: {kind: modes, size: 100}}")
     assert "Kept  config/config.yaml" in eigensweep("init")
     eigensweep("run")
-    assert "Modes of the unit square" in report_text(Project(folder))
+    assert "Modes of the unit square" in Project(folder).report_text()

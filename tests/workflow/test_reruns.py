@@ -96,7 +96,12 @@ def test_nothing_stale_stays_when_snakemake_has_forgotten_everything(project):
     shutil.rmtree(project.folder / ".snakemake")
     project.configure(studies={"sweep": SWEEP}, trials=3)
     project.run(SUMMARY)
-    assert set(project.contents("sweep")) == kept | {"trials.parquet", "summary.csv", "rates.csv"}
+    assert set(project.contents("sweep")) == kept | {
+        "trials.parquet",
+        "summary.csv",
+        "rates.csv",
+        "extrapolation.csv",
+    }
     epsilon = project.table("sweep/summary.csv")["epsilon"]
 
     shutil.rmtree(project.folder / ".snakemake")

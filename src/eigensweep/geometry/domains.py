@@ -1,37 +1,44 @@
-"""The built-in domains."""
+"""The built-in domains. A new one is a line here."""
 
-import numpy as np
+from collections.abc import Callable
+from functools import cache
 
-from eigensweep.geometry.domain import Domain, Spectrum
-
-
-class Box(Domain):
-    title, dimension, volume = "unit square", 2, 1.0
-
-    def place(self, uniform: np.ndarray) -> np.ndarray:
-        return uniform
-
-    def outline(self) -> list[np.ndarray]:
-        return [np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])]
-
-    def spectrum(self, count: int) -> Spectrum:
-        orders = np.indices((int(2 * count**0.5) + 2,) * 2)[::-1].reshape(2, -1).T
-        orders = orders[np.argsort((orders**2).sum(axis=1), kind="stable")[:count]]
-        return Spectrum(
-            np.pi**2 * (orders**2).sum(axis=1),
-            lambda points: np.cos(np.pi * points[:, None, :] * orders).prod(axis=2),
-        )
+from eigensweep.geometry.domain import Domain
+from eigensweep.geometry.exact import Box, Disk, Sphere, Torus
 
 
-class LShape(Domain):
-    title, dimension, volume = "L-shape", 2, 3.0
+def _polygon(
+    wkt: str, title: str, blocks_edges: bool = False, length: float | None = None
+) -> Domain:
+    from eigensweep.geometry.polygon import Polygon
 
-    def place(self, uniform: np.ndarray) -> np.ndarray:
-        square, x = np.divmod(3 * uniform[:, 0], 1)
-        return np.column_stack([x + (square == 1), uniform[:, 1] + (square == 2)])
-
-    def outline(self) -> list[np.ndarray]:
-        return [np.array([(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2), (0, 0)])]
+    return Polygon(wkt, title, blocks_edges, length)
 
 
-DOMAINS: dict[str, Domain] = {"box": Box(), "lshape": LShape()}
+DOMAINS: dict[str, Callable[[], Domain]] = {
+    "box": lambda: Box("unit square", 1, 1),
+    "rectangle": lambda: Box("2 × 1 rectangle", 2, 1),
+    "cube": lambda: Box("unit cube", 1, 1, 1),
+    "disk": Disk,
+    "sphere": Sphere,
+    "torus": Torus,
+    # Made of unit squares, it keeps the unit square's rule for ε.
+    "lshape": lambda: _polygon(
+        "POLYGON ((0 0, 2 0, 2 1, 1 1, 1 2, 0 2, 0 0))", "L-shape", length=1
+    ),
+    # The isospectral pair of Gordon, Webb and Wolpert.
+    "drum1": lambda: _polygon(
+        "POLYGON ((-1 -1, 1 -1, 1 -3, 3 -1, 3 1, -1 1, -1 3, -3 1, -1 -1))", "first drum"
+    ),
+    "drum2": lambda: _polygon(
+        "POLYGON ((1 1, -1 1, -1 3, -3 3, -3 1, 1 -3, 1 -1, 3 -1, 1 1))", "second drum"
+    ),
+}
+
+
+@cache
+def domain(definition: str) -> Domain:
+    """A built-in domain by name, or a polygon from its WKT."""
+    if definition in DOMAINS:
+        return DOMAINS[definition]()
+    return _polygon(definition, "polygon", blocks_edges=True)

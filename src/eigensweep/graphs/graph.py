@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from eigensweep.checks import require_memory
-from eigensweep.threads import SPAN, spans
+from eigensweep.threads import SPAN, each, spans
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,12 @@ class Layout:
     points: np.ndarray
     lengths: np.ndarray
     """The root mean square length of the edges, by weight: one number, or one for each node."""
+    dimension: int
+    """Of the surface or solid that the points fill."""
 
     def restricted(self, nodes: np.ndarray) -> "Layout":
-        return Layout(
-            self.points[nodes], self.lengths[nodes] if self.lengths.ndim else self.lengths
-        )
+        lengths = self.lengths[nodes] if self.lengths.ndim else self.lengths
+        return Layout(self.points[nodes], lengths, self.dimension)
 
 
 class Graph(Protocol):
@@ -49,6 +50,16 @@ class Graph(Protocol):
         """The graph on these ascending nodes."""
 
     def adjacency(self) -> sparse.csr_array: ...
+
+
+def neighbor_sums(graph: Graph, vector: np.ndarray) -> np.ndarray:
+    """W times one vector."""
+    return np.hstack(each(graph.product(vector[None]), spans(graph.size)))[0]
+
+
+def scaled_on_both_sides(matrix: sparse.csr_array, scaling: np.ndarray) -> sparse.csr_array:
+    values = scaling[matrix.indices] * scaling.repeat(np.diff(matrix.indptr)) * matrix.data
+    return sparse.csr_array((values, matrix.indices.copy(), matrix.indptr), matrix.shape)
 
 
 def require_edges(entries: float, bytes_each: float = 40) -> None:

@@ -8,7 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from eigensweep.graphs.adjacency import narrow_indices
-from eigensweep.graphs.graph import Graph
+from eigensweep.graphs.graph import Graph, neighbor_sums, scaled_on_both_sides
+from eigensweep.graphs.scaled import ScaledGraph
+from eigensweep.graphs.sinkhorn import sinkhorn_scaling
 from eigensweep.threads import each, spans
 
 
@@ -26,6 +28,8 @@ class Laplacian:
     """None stands for the identity."""
     walk: bool = False
     """Whether the eigenvectors asked for are u, those of M⁻¹(D − W), rather than v."""
+    leak: np.ndarray | None = None
+    """The part of each degree that goes to nodes held at zero, if any does."""
 
     @property
     def size(self) -> int:
@@ -46,7 +50,9 @@ class Laplacian:
 
     @cached_property
     def null_vectors(self) -> np.ndarray:
-        """The unit null vector of a connected graph, as a block."""
+        """The unit null vector of a connected graph, as a block; none if it leaks."""
+        if self.leak is not None:
+            return np.empty((0, self.size))
         return (self.root_mass / np.linalg.norm(self.root_mass))[None]
 
     @cached_property
@@ -71,11 +77,8 @@ class Laplacian:
 
     def matrix_of_weights(self) -> sparse.csr_array:
         """The diagonal less A."""
-        weights, sides = self.graph.adjacency(), self._sides
-        if sides is None:
-            return weights
-        values = weights.data * sides[weights.indices] * sides.repeat(np.diff(weights.indptr))
-        return sparse.csr_array((values, weights.indices.copy(), weights.indptr), weights.shape)
+        weights = self.graph.adjacency()
+        return weights if self._sides is None else scaled_on_both_sides(weights, self._sides)
 
     def matrix(self) -> sparse.csr_array:
         diagonal = sparse.diags_array(self.diagonal, format="csr")
@@ -94,11 +97,25 @@ class Laplacian:
         for span in spans(edges.nnz):
             differences = values[edges.row[span]] - values[edges.col[span]]
             yield differences * np.sqrt(edges.data[span, None])
+        if self.leak is not None:
+            yield values * np.sqrt(self.leak[:, None])
 
-    def restricted(self, nodes: np.ndarray) -> "Laplacian":
-        """The operator on whole components."""
-        mass = None if self.mass is None else self.mass[nodes]
-        return Laplacian(self.graph.subgraph(nodes), self.degrees[nodes], mass, self.walk)
+    def restricted(self, nodes: np.ndarray, leak: np.ndarray | None = None) -> "Laplacian":
+        """The operator on some ascending nodes: whole components, unless a `leak` is given."""
+        leak = self.leak if leak is None else leak
+        return Laplacian(
+            self.graph.subgraph(nodes),
+            self.degrees[nodes],
+            None if self.mass is None else self.mass[nodes],
+            self.walk,
+            leak[nodes] if leak is not None and leak[nodes].any() else None,
+        )
+
+    def held_at_zero_outside(self, nodes: np.ndarray) -> "Laplacian":
+        """Dirichlet conditions: the rows and columns of all other nodes are deleted."""
+        deleted = np.ones(self.size)
+        deleted[nodes] = 0
+        return self.restricted(nodes, neighbor_sums(self.graph, deleted))
 
 
 def _degree_mass(degrees: np.ndarray) -> np.ndarray:
@@ -121,8 +138,24 @@ def random_walk(graph: Graph) -> Laplacian:
     return Laplacian(graph, graph.degrees, _degree_mass(graph.degrees), walk=True)
 
 
+def density_corrected(graph: Graph) -> Laplacian:
+    """The random walk on D⁻¹ W D⁻¹, whose limit ignores the density (Coifman and Lafon)."""
+    return random_walk(ScaledGraph(graph, 1 / _degree_mass(graph.degrees)))
+
+
+def sinkhorn(graph: Graph) -> Laplacian:
+    """I − S (W + I) S, with the diagonal S that makes each row of S (W + I) S sum to one.
+
+    The loops, as heavy as the heaviest weight can be, ensure that S exists.
+    """
+    scaling = sinkhorn_scaling(lambda vector: neighbor_sums(graph, vector) + vector, graph.size)
+    return unnormalized(ScaledGraph(graph, scaling))
+
+
 NORMALIZATIONS: dict[str, Callable[[Graph], Laplacian]] = {
     "unnormalized": unnormalized,
     "symmetric": symmetric,
     "random_walk": random_walk,
+    "density_corrected": density_corrected,
+    "sinkhorn": sinkhorn,
 }

@@ -28,13 +28,21 @@ class NeighborGraph:
     graph: Graph
     order: np.ndarray
     """Node i is the caller's point `order[i]`."""
+    longest: float
+    """No edge is longer."""
 
 
-def radius_graph(points: np.ndarray, radius: float, kernel: Kernel) -> NeighborGraph:
-    """Join points at most `radius` apart, with weight η((distance / radius)²)."""
+def radius_graph(
+    points: np.ndarray, radius: float, kernel: Kernel, intrinsic: int | None = None
+) -> NeighborGraph:
+    """Join points at most `radius` apart, with weight η((distance / radius)²).
+
+    Knowing the `intrinsic` dimension of points on a surface only saves the solver a few steps.
+    """
     size, dimension = points.shape
     reach = radius * (1 + RADIUS_SLACK)
-    length = np.array(radius * kernel.spread(dimension) ** 0.5)
+    intrinsic = intrinsic or dimension
+    edges = np.array(radius * kernel.spread(intrinsic) ** 0.5), intrinsic
 
     def weigh(squares: np.ndarray) -> np.ndarray:
         return kernel.weights(squares * (1 / radius / radius))
@@ -43,7 +51,7 @@ def radius_graph(points: np.ndarray, radius: float, kernel: Kernel) -> NeighborG
         order = points[:, 0].argsort()
         points = points[order]
         weights = _sweep(points, reach, weigh if kernel.profile else None)
-        return NeighborGraph(StoredGraph(weights, Layout(points, length)), order)
+        return NeighborGraph(StoredGraph(weights, Layout(points, *edges)), order, reach)
 
     degree = _estimated_degree(points, reach)
     # Strips are numbered by 64-bit integers.
@@ -52,9 +60,9 @@ def radius_graph(points: np.ndarray, radius: float, kernel: Kernel) -> NeighborG
 
         require_edges(size * degree, bytes_each=12 if kernel.profile else 0.5)
         strips, order = sort_into_strips(points, reach, degree)
-        runs = RunGraph(strips, reach, Layout(strips.axes[:dimension].T, length))
+        runs = RunGraph(strips, reach, Layout(strips.axes[:dimension].T, *edges))
         graph = StoredGraph(runs.weighted(weigh), runs.layout) if kernel.profile else runs
-        return NeighborGraph(graph, order)
+        return NeighborGraph(graph, order, reach)
 
     require_edges(size * degree)
     tree, order, place = _tree(points)
@@ -64,7 +72,7 @@ def radius_graph(points: np.ndarray, radius: float, kernel: Kernel) -> NeighborG
     if kernel.profile:
         values = weigh(np.square(points[first] - points[second]).sum(axis=1))
     weights = from_edges(first, second, values, size)
-    return NeighborGraph(StoredGraph(weights, Layout(points, length)), order)
+    return NeighborGraph(StoredGraph(weights, Layout(points, *edges)), order, reach)
 
 
 def _sweep(
@@ -106,7 +114,9 @@ def _extent(points: np.ndarray) -> float:
     return max(np.ptp(axis) for axis in points.T)
 
 
-def nearest_graph(points: np.ndarray, neighbors: int, kernel: Kernel) -> NeighborGraph:
+def nearest_graph(
+    points: np.ndarray, neighbors: int, kernel: Kernel, intrinsic: int | None = None
+) -> NeighborGraph:
     """Join two points when either is among the other's nearest `neighbors`.
 
     The radius in an edge's weight is the longer of its ends' distances to their last neighbour.
@@ -128,8 +138,9 @@ def nearest_graph(points: np.ndarray, neighbors: int, kernel: Kernel) -> Neighbo
         values = kernel.profile((distances[~is_self] / radii) ** 2)
     pointers = np.arange(size + 1) * neighbors
     directed = narrow_indices(sparse.csr_array((values, columns, pointers), shape=(size, size)))
-    layout = Layout(points, distances[:, -1] * kernel.spread(points.shape[1]) ** 0.5)
-    return NeighborGraph(StoredGraph(directed.maximum(directed.T), layout), order)
+    intrinsic = intrinsic or points.shape[1]
+    layout = Layout(points, distances[:, -1] * kernel.spread(intrinsic) ** 0.5, intrinsic)
+    return NeighborGraph(StoredGraph(directed.maximum(directed.T), layout), order, distances.max())
 
 
 def _tree(points: np.ndarray) -> tuple[Any, np.ndarray, np.ndarray]:

@@ -6,12 +6,14 @@ Indices are unsigned where it matters, which spares Numba's check for negative o
 """
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import uint64 as unsigned
 
 from eigensweep.compiling import compiled
 
 STRETCH = 512
 LANES = 4
+WINDOW = 32
 
 
 @compiled
@@ -32,8 +34,8 @@ def find_runs(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Offsets and slots of the runs of nodes `first` to `last` − 1, each node included in its own.
 
-    `axes` has three rows of coordinates. Two nodes are joined if their squared distance is at
-    most `limit`; only those within a half-width along the first axis are measured.
+    `axes` has three rows of coordinates, with `WINDOW` to spare. Two nodes are joined if their
+    squared distance is at most `limit`; those beyond a half-width on the first axis cannot be.
     """
     x, y, z = axes[0], axes[1], axes[2]
     offsets = np.zeros(last - first + 1, np.int64)
@@ -43,11 +45,11 @@ def find_runs(
     while strip_starts[strip] < last:
         near = near_strips[near_starts[strip] : near_starts[strip + 1]]
         widths = half_widths[near_starts[strip] : near_starts[strip + 1]]
-        lows, highs, ends = strip_starts[near], strip_starts[near], strip_starts[near + 1]
+        lows, ends = strip_starts[near], strip_starts[near + 1]
         node, stop = max(first, strip_starts[strip]), min(last, strip_starts[strip + 1])
         while node < stop:
             node, used = _scan(
-                x, y, z, node, stop, lows, highs, ends, widths, limit, slots, used,
+                x, y, z, node, stop, lows, ends, widths, limit, slots, used,
                 offsets[node - first + 1 :],
             )  # fmt: skip
             if node < stop:
@@ -64,7 +66,6 @@ def _scan(
     first: int,
     last: int,
     lows: np.ndarray,
-    highs: np.ndarray,
     ends: np.ndarray,
     widths: np.ndarray,
     limit: float,
@@ -76,26 +77,28 @@ def _scan(
     for node in range(first, last):
         count, px, py, pz = used, x[node], y[node], z[node]
         for near in range(len(ends)):
-            low, high, end, width = lows[near], highs[near], ends[near], widths[near]
+            low, end, width = lows[near], ends[near], widths[near]
             while low < end and px - x[unsigned(low)] > width:
                 low += 1
-            while high < end and x[unsigned(high)] - px <= width:
-                high += 1
-            lows[near], highs[near] = low, high
-            while low < high:
-                length = min(high, (low // STRETCH + 1) * STRETCH) - low
-                if count + length + 2 > len(slots):
+            lows[near] = low
+            while low < end and x[unsigned(low)] - px <= width:
+                if count + WINDOW + 2 > len(slots):
                     return node, used
-                slot, inside = low + low // STRETCH, 0
-                # No branch on the distance: every slot is written, and kept only at a change.
-                for k in range(length):
+                # A fixed number of distances at once, as bits: this loop runs on vector units.
+                joined = 0
+                for k in range(WINDOW):
                     j = unsigned(low + k)
-                    now = int((x[j] - px) ** 2 + (y[j] - py) ** 2 + (z[j] - pz) ** 2 <= limit)
-                    slots[unsigned(count)] = slot + k
-                    count += now ^ inside
-                    inside = now
-                slots[unsigned(count)] = slot + length
-                count += inside
+                    square = (x[j] - px) ** 2 + (y[j] - py) ** 2 + (z[j] - pz) ** 2
+                    joined |= int(square <= limit) << k
+                length = min(end - low, WINDOW, STRETCH - low % STRETCH)
+                joined &= (1 << length) - 1
+                changes, slot = joined ^ (joined << 1), low + low // STRETCH
+                # A run that goes on from the last window is reopened.
+                reopens = joined & int(count > used and slots[unsigned(count - 1)] == slot)
+                count, changes = count - reopens, changes ^ reopens
+                while changes:
+                    slots[unsigned(count)] = slot + trailing_zeros(changes)  # type: ignore[call-arg]
+                    count, changes = count + 1, changes & (changes - 1)
                 low += length
         used = offsets[node - first] = count
     return last, used
@@ -120,24 +123,29 @@ def running_sums(block: np.ndarray, sums: np.ndarray, first: int, last: int) -> 
 
 
 @compiled
-def run_totals(offsets: np.ndarray, slots: np.ndarray, sums: np.ndarray) -> np.ndarray:
-    """For each vector and node, the vector's sum over the node's runs."""
-    totals = np.empty((LANES * len(sums), len(offsets) - 1))
+def run_totals(
+    offsets: np.ndarray, slots: np.ndarray, sums: np.ndarray, block: np.ndarray, first: int
+) -> np.ndarray:
+    """For each vector and each node from `first` on, the sum over the node's neighbours."""
+    count = len(offsets) - 1
+    totals = np.empty((LANES * len(sums), count))
     for group in range(len(sums)):
         flat, out = sums[group].ravel(), totals[LANES * group :]
-        for node in range(len(offsets) - 1):
+        for node in range(count):
             t0 = t1 = t2 = t3 = 0.0
             for run in range(offsets[node] // 2, offsets[node + 1] // 2):
-                a, b = (
-                    LANES * np.int64(slots[unsigned(2 * run)]),
-                    LANES * np.int64(slots[unsigned(2 * run + 1)]),
-                )
+                a = LANES * np.int64(slots[unsigned(2 * run)])
+                b = LANES * np.int64(slots[unsigned(2 * run + 1)])
                 t0 += flat[unsigned(b)] - flat[unsigned(a)]
                 t1 += flat[unsigned(b + 1)] - flat[unsigned(a + 1)]
                 t2 += flat[unsigned(b + 2)] - flat[unsigned(a + 2)]
                 t3 += flat[unsigned(b + 3)] - flat[unsigned(a + 3)]
             out[0, node], out[1, node], out[2, node], out[3, node] = t0, t1, t2, t3
-    return totals
+    for vector in range(len(block)):
+        row, own = totals[vector], block[vector]
+        for node in range(count):
+            row[node] -= own[unsigned(first + node)]
+    return totals[: len(block)]
 
 
 @compiled

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from eigensweep.graphs import run_loops
 from eigensweep.graphs.graph import Layout, require_edges
-from eigensweep.graphs.run_loops import LANES, STRETCH
+from eigensweep.graphs.run_loops import LANES, STRETCH, WINDOW
 from eigensweep.threads import SPAN, each, spans
 
 
@@ -65,6 +65,7 @@ class RunGraph:
     def _runs(self) -> list[tuple[np.ndarray, np.ndarray]]:
         """The offsets and slots of each span's runs."""
         axes, numbers, steps = self.strips.axes, self.strips.numbers, self.strips.steps
+        padded = np.pad(axes, [(0, 0), (0, WINDOW)])
         starts = np.flatnonzero(np.diff(numbers, prepend=-1))
         occupied = numbers[starts]
         sought = occupied[:, None] + steps
@@ -81,7 +82,7 @@ class RunGraph:
 
         def find(span: slice) -> tuple[np.ndarray, np.ndarray]:
             limit = self.reach * self.reach
-            return run_loops.find_runs(axes, *tables, near, widths, limit, span.start, span.stop)
+            return run_loops.find_runs(padded, *tables, near, widths, limit, span.start, span.stop)
 
         return each(find, spans(self.size))
 
@@ -100,12 +101,7 @@ class RunGraph:
             spans(self.size),
         )
 
-        def neighbor_sums(span: slice) -> np.ndarray:
-            totals = run_loops.run_totals(*runs[span.start // SPAN], sums)[: len(block)]
-            totals -= block[:, span]
-            return totals
-
-        return neighbor_sums
+        return lambda span: run_loops.run_totals(*runs[span.start // SPAN], sums, block, span.start)
 
     def components(self) -> np.ndarray:
         marks = np.zeros(self._slots, np.int32)

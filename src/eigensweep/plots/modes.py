@@ -50,10 +50,15 @@ class ModeSet:
         """The point nearest each pixel: every colour drawn is a value that was computed."""
         (left, bottom), (right, top) = self.border.get_extents().get_points()
         steps = (np.arange(PIXELS) + 0.5) / PIXELS
-        pixels = np.stack(
-            np.meshgrid(left + (right - left) * steps, bottom + (top - bottom) * steps), -1
+        x, y = np.meshgrid(left + (right - left) * steps, bottom + (top - bottom) * steps)
+        pixels = self.domain.chart(np.column_stack([x.ravel(), y.ravel()]))
+        points = self.vectors[list("xyzw"[: pixels.shape[1]])].to_numpy()
+        # Far from every point a search is slow, and the pixel is outside the domain anyway.
+        reach = 4 * (self.domain.volume * math.log(len(points)) / len(points)) ** (
+            1 / self.domain.dimension
         )
-        return KDTree(self.vectors[["x", "y"]].to_numpy(), balanced_tree=False).query(pixels)[1]
+        found = KDTree(points, balanced_tree=False).query(pixels, distance_upper_bound=reach)[1]
+        return found.reshape(x.shape).clip(max=len(points) - 1)
 
 
 @dataclass(frozen=True)
@@ -114,6 +119,8 @@ def _grid(rows: list[list[Panel]]) -> Figure:
     extents = [panel.modes.border.get_extents() for panel in panels]
     aspect = min(max(box.height / box.width for box in extents), 1.6)
     columns, left, right, gap, below = len(rows[0]), 0.42, 0.78, 0.14, 0.26
+    # Map coordinates have many digits.
+    left += 0.06 * max(0, max(len(f"{box.y1:.0f}") for box in extents) - 3)
     side = min((WIDTH - left - right - gap * (columns - 1)) / columns, 2.4)
     width = left + right + columns * side + gap * (columns - 1)
     above = 0.26 + (0.34 if panels[0].modes.label else 0)
@@ -164,5 +171,5 @@ def _draw(axes: Axes, panel: Panel, colors: ScalarMappable) -> None:
     axes.spines[:].set_visible(False)
     axes.tick_params(length=2, pad=2)
     axes.locator_params(nbins=2, steps=[1, 2, 5, 10])
-    axes.xaxis.set_major_formatter("{x:.7g}")
-    axes.yaxis.set_major_formatter("{x:.7g}")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(lambda value, _: f"{value:.7g}".replace("-", "\N{MINUS SIGN}"))

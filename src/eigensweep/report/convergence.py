@@ -1,11 +1,13 @@
 """The write-up of a convergence study."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from eigensweep.geometry.domain import Domain
 from eigensweep.io.tables import Variant
-from eigensweep.report import sampled
+from eigensweep.report import eigenvalues, sampled
 from eigensweep.report.markup import (
     Section,
     figure,
@@ -29,33 +31,39 @@ $ln m$. All intervals are at 95% and come from the scatter of the trials."""
 MOST_DESCRIBED = 3
 
 
-def convergence_section(name: str, variants: list[Variant], domains: list[Domain]) -> Section:
-    """Each variant has its summary, rates and eigenvalues."""
+def convergence_section(
+    name: str,
+    config: dict[str, Any],
+    variants: list[Variant],
+    domains: list[Domain],
+    spectra: list[Variant],
+) -> Section:
+    """Each variant has its summary and rates; `spectra` have the eigenvalues."""
     trials = variants[0].tables[0]["trials"].iloc[0]
     places = listing(dict.fromkeys(text(domain.title) for domain in domains))
     caption = (
         f"Errors on the {places}, over {trials} trial{'s' * int(trials > 1)} at each size. Markers "
         "are means with their intervals, bands hold the middle 80% of the trials, and solid lines "
-        "are the fits. The guides have the published rates."
+        "are the fits."
     )
-    if len(variants) == 1:
-        caption += f" Dots are single trials. Here {_settings(variants[0])}."
+    caption += " Dots are single trials." * (len(variants) == 1)
+    caption += " The guides have the published rates." * (len({d.dimension for d in domains}) == 1)
+    if len(config["eigenvectors"]) == 1:
+        caption += f" The errors are over $k = {config['eigenvectors'][0]}$ eigenvectors."
+    caption += sampled.settings(config)
     numbers = _summary_table(variants[0]) if len(variants) == 1 else _sweep_table(variants)
     results = [heading(name, f"Convergence on the {places}"), figure(name, "convergence", caption)]
     findings = [_comparison(variants)] if len(variants) > 1 else []
     if len(variants) <= MOST_DESCRIBED:
         findings += map(_findings, variants, domains)
+    findings.append(" ".join(map(eigenvalues.eigenvalue_findings, spectra)))
+    extrapolation = eigenvalues.ALGORITHM * eigenvalues.has_estimates(spectra)
     return Section(
         sampled.BACKGROUND,
-        paragraphs(sampled.ALGORITHM, ALGORITHM),
-        paragraphs(*results, numbers),
+        paragraphs(sampled.algorithm(config), ALGORITHM, extrapolation),
+        paragraphs(*results, numbers, eigenvalues.eigenvalue_results(name, spectra)),
         f"{lead(name, f'Convergence on the {places}')} {paragraphs(*findings)}",
     )
-
-
-def _settings(variant: Variant) -> str:
-    choices = variant.choices
-    return f"$k = {choices['eigenvectors']}$ and $C = {choices['bandwidth_factor']:g}$"
 
 
 def _with_margin(value: float, high: float, form: str = ".3f") -> str:
@@ -79,7 +87,7 @@ def _summary_table(variant: Variant) -> str:
 
 def _sweep_table(variants: list[Variant]) -> str:
     rows = []
-    for _, label, (summary, rates, _) in variants:
+    for _, label, (summary, rates) in variants:
         last, row = summary.iloc[-1], [text(label)]
         for error, rate in rates.set_index("error").iterrows():
             row.append(_with_margin(last[f"{error}_mean"], last[f"{error}_ci_high"]))
@@ -103,12 +111,12 @@ def _comparison(variants: list[Variant]) -> str:
 
 
 def _findings(variant: Variant, domain: Domain) -> str:
-    summary, rates, eigenvalues = variant.tables
+    summary, rates = variant.tables
     sentences = [f"With {text(variant.label)}:"] if variant.label else []
     for error, rate in rates.set_index("error").iterrows():
         sentences.append(_trend(ERRORS[error], summary["m"], summary[f"{error}_mean"], rate))
     sentences.append(_against_guide(rates.iloc[-1], 2 * domain.dimension))
-    sentences += [_irregular(summary), _bias(eigenvalues, summary["m"].iloc[-1])]
+    sentences.append(_irregular(summary))
     return " ".join(filter(None, sentences))
 
 
@@ -153,15 +161,4 @@ def _irregular(summary: pd.DataFrame) -> str:
     split = summary["disconnected"].sum()
     return f"{sentence} " + (
         f"The graph was disconnected in {split}." if split else "Every graph was connected."
-    )
-
-
-def _bias(eigenvalues: pd.DataFrame, size: int) -> str:
-    nonzero = eigenvalues[eigenvalues["reference"] > 0]
-    if nonzero.empty:
-        return ""
-    bias = (nonzero["estimate"] / nonzero["reference"]).mean() - 1
-    return (
-        f"At $m$ = {size:,} the nonzero $hat(lambda)_j$ are on average {abs(bias):.0%} "
-        f"{'below' if bias < 0 else 'above'} the true eigenvalues."
     )

@@ -1,5 +1,7 @@
 """The write-up of a modes study."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -25,7 +27,7 @@ CLOSE = 0.95
 
 
 def modes_section(
-    name: str, variants: list[Variant], domains: list[Domain], show: list[int]
+    name: str, config: dict[str, Any], variants: list[Variant], domains: list[Domain]
 ) -> Section:
     """Each variant has its eigenvalues."""
     places = listing(dict.fromkeys(text(domain.title) for domain in domains))
@@ -34,7 +36,10 @@ def modes_section(
     if len(variants) == 1:
         epsilon = number(first.tables[0]["epsilon"].iloc[0])
         caption += f", with $m$ = {first.choices['size']:,} and $epsilon$ = {epsilon}"
-    results = [heading(name, f"Modes of the {places}"), figure(name, "eigenvectors", caption + ".")]
+    caption += "." + sampled.settings(config)
+    for title, view in {domain.title: domain.view for domain in domains if domain.view}.items():
+        caption += f" Pictures of the {title} show {view}."
+    results = [heading(name, f"Modes of the {places}"), figure(name, "eigenvectors", caption)]
     known = any(variant.tables[0]["reference"].notna().any() for variant in variants)
     if known:
         caption = (
@@ -42,10 +47,10 @@ def modes_section(
             "points, and their differences."
         )
         results.append(figure(name, "comparison", caption))
-    findings = paragraphs(*(_findings(variant, show) for variant in variants))
+    findings = paragraphs(*(_findings(variant, config["show"]) for variant in variants))
     return Section(
         sampled.BACKGROUND,
-        paragraphs(sampled.ALGORITHM, ALGORITHM if known else ""),
+        paragraphs(sampled.algorithm(config), ALGORITHM if known else ""),
         paragraphs(*results),
         f"{lead(name, f'Modes of the {places}')} {findings}",
     )
@@ -65,11 +70,12 @@ def _findings(variant: Variant, show: list[int]) -> str:
     sentences = [f"With {text(variant.label)}:"] if variant.label else []
     if components > 1:
         sentences.append(
-            f"The graph falls into {components} components, so its first {components} eigenvectors "
-            "only mark those; a larger bandwidth factor would join them."
+            f"The graph falls into {components} components, which distorts its lowest "
+            "eigenvectors; a larger bandwidth factor would join them."
         )
     else:
-        constant = ", so $q_1$ is exactly constant" if values["estimate"].iloc[0] == 0 else ""
+        flat = values["estimate"].iloc[0] == 0 and variant.choices["normalization"] != "symmetric"
+        constant = ", so $q_1$ is exactly constant" if flat else ""
         sentences.append(f"The graph is connected{constant}.")
     sentences.append(f"The estimates for {_symbols('q', show)} are {_numbers(shown['estimate'])}")
     if values["reference"].isna().all():

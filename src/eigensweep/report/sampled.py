@@ -1,5 +1,9 @@
 """The background and algorithm of studies that sample a domain."""
 
+from typing import Any
+
+from eigensweep.report.markup import listing, paragraphs, text
+
 BACKGROUND = r"""Join the nearby points of a random sample from a domain $Omega$, and the
 Laplacian of the graph imitates the continuous Laplacian $-Delta$ on $Omega$. Spectral clustering
 and manifold learning rest on this: they treat the graph's eigenvectors as eigenfunctions of a shape
@@ -13,10 +17,10 @@ Neumann conditions. On the unit square its eigenfunctions are $cos(n pi x) cos(k
 eigenvalues $pi^2 (n^2 + k^2)$. Where an eigenvalue is repeated, any rotation of its eigenfunctions
 is as good as another, so only their span can be compared."""
 
-ALGORITHM = r"""*The graph.* Draw $m$ independent uniform points $x_i$ in $Omega$, and with a
+_PLAIN = r"""*The graph.* Draw $m$ independent uniform points $x_i$ in $Omega$, and with a
 bandwidth factor $C$ set
 $ epsilon = C (ln m)^(3\/4) / sqrt(m), quad
-  w_(i j) = cases(1\/(pi epsilon^2) & "if" norm(x_i - x_j) <= epsilon, 0 & "otherwise,") quad
+  w_(i j) = cases(1\/(pi epsilon^2) & "if" norm(x_i - x_j) <= epsilon",", 0 & "otherwise,") quad
   L = D - W, $
 where $D$ is the diagonal matrix of the row sums of $W$.
 
@@ -24,5 +28,38 @@ where $D$ is the diagonal matrix of the row sums of $W$.
 $mu_j$. Each connected component gives one exact null vector. The others come from a dense solver
 on small graphs and a preconditioned block iteration on large ones, which stops when the residuals
 put the eigenvalues within $10^(-8)$ of their size. The estimate of the continuous eigenvalue
-$lambda_j$ is $hat(lambda)_j = 8 |Omega| mu_j \/ (m epsilon^2)$. The vector $psi_j$ holds the
+$lambda_j$ is $hat(lambda)_j = 8 abs(Omega) mu_j \/ (m epsilon^2)$. The vector $psi_j$ holds the
 $j$-th continuous eigenfunction at the points, scaled to unit length."""
+
+_VARIED = r"""*Variations.* Where a study departs from this, its caption says how, and the factor in
+$hat(lambda)_j$ follows from the moments of its weights. In $d$ dimensions the rule is $epsilon = C
+abs(Omega)^(1\/d) ((ln m)^(3\/2) \/ m)^(a\/d)$, with exponent $a = 1$ unless stated; the L-shape
+omits the factor of its area. Dirichlet conditions delete the nodes within $epsilon\/2$ of the
+boundary. Under a non-uniform density $rho$ the limit is $-"div"(rho^p nabla u) = lambda rho^q u$,
+with powers that depend on the graph, and each graph is compared with its own limit. Eigenpairs with
+no closed form come from adaptive cubic finite elements."""
+
+_USUAL = {
+    "sampler": "uniform",
+    "bandwidth_exponent": 1,
+    "connect": "radius",
+    "kernel": "indicator",
+    "normalization": "unnormalized",
+    "boundary": "neumann",
+}
+
+
+def algorithm(config: dict[str, Any]) -> str:
+    varied = any(config[key] != [value] for key, value in _USUAL.items())
+    return paragraphs(
+        _PLAIN, _VARIED if varied or set(config["domain"]) - {"box", "lshape"} else ""
+    )
+
+
+def settings(config: dict[str, Any]) -> str:
+    """A sentence with the choices that are neither swept nor the usual ones."""
+    fixed = {key: values[0] for key, values in config.items() if key in _USUAL and len(values) == 1}
+    parts = [f"{key.replace('_', ' ')} {text(v)}" for key, v in fixed.items() if v != _USUAL[key]]
+    if len(factors := config["bandwidth_factor"]) == 1:
+        parts.insert(0, f"$C = {factors[0]:g}$")
+    return f" The graph has {listing(parts)}." if parts else ""

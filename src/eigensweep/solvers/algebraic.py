@@ -15,7 +15,7 @@ from eigensweep.threads import each
 # A separator of this many nodes makes a dense block that takes SuperLU minutes.
 WIDEST_FACTORIZATION = 8000
 # Up to this bandwidth, LAPACK's Cholesky beats SuperLU.
-NARROW_BAND = 130
+NARROW_BAND = 40
 # A graph crossed in this few hops seldom has slow modes for multigrid to find.
 SHALLOW_DEPTH = 12
 
@@ -23,7 +23,9 @@ SHALLOW_DEPTH = 12
 def cholesky_solver(matrix: sparse.sparray) -> Callable[[np.ndarray], np.ndarray]:
     """Factorise a sparse positive definite matrix; the result solves for columns."""
     options = {"SymmetricMode": True}
-    return splu(matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options=options).solve
+    return splu(
+        matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, options=options
+    ).solve
 
 
 def _grounding(laplacian: Laplacian) -> np.ndarray:

@@ -66,8 +66,8 @@ def graph_eigenpairs(graph: Any, k: int, *, normalization: str = "unnormalized")
     normalize = choice(normalization, "normalization", NORMALIZATIONS)
     weights, nodes = as_adjacency(graph)
     k = whole_number(k, "k", 1, len(nodes))
-    # Weights of any magnitude are solved near 1, where their squares cannot overflow.
-    unit = 2.0 ** (math.frexp(weights.data.max(initial=0))[1] - 1)
+    # With a largest weight of 1, as on points, no square can overflow.
+    unit = weights.data.max(initial=0) or 1.0
     weights.data /= unit
     with own_threads():
         pairs = lowest_eigenpairs(normalize(StoredGraph(weights)), k)

@@ -121,9 +121,9 @@ class _Basis:
         values, ritz = eigh(frame.T @ operator @ frame)
         kept = ritz[:, : self.width]
         if known > nulls and len(values) > self.width:
-            # P spans what the old estimates add to the new ones.
+            # P spans what the old estimates, other than converged ones, add to the new ones.
             rest = ritz[:, self.width :]
-            factors, reflectors, *_ = lapack.dgeqrf(rest[: self.width].T)
+            factors, reflectors, *_ = lapack.dgeqrf(rest[self.width - count : self.width].T)
             steps = lapack.dorgqr(factors[:, : len(reflectors)], reflectors)[0]
             kept = np.hstack([kept, rest @ steps])
         coefficients = frame @ kept

@@ -44,9 +44,9 @@ class Eigenpairs:
 
 
 def lowest_eigenpairs(
-    laplacian: Laplacian, count: int, order: np.ndarray | None = None
+    laplacian: Laplacian, count: int, order: np.ndarray | None = None, rows: int | None = None
 ) -> Eigenpairs:
-    """Solve for `count` pairs. Row `order[i]` of the vectors belongs to node i."""
+    """Solve for `count` pairs. Node i fills row `order[i]` of the vectors; other rows are zero."""
     size = laplacian.size
     order = np.arange(size) if order is None else order
     needed = 8 * size * min(8 * _block_width(count), 3 * size)
@@ -54,8 +54,9 @@ def lowest_eigenpairs(
     labels = laplacian.graph.components()
     components = int(labels.max()) + 1
     if components == 1:
-        values, block = _connected(laplacian, count - 1)
-        values, block = np.append(0.0, values), np.vstack([laplacian.null_vectors, block])
+        null = laplacian.null_vectors
+        values, block = _connected(laplacian, count - len(null))
+        values, block = np.append(np.zeros(len(null)), values), np.vstack([null, block])
     else:
         values, block = _disconnected(laplacian, labels, order, count)
 
@@ -67,10 +68,10 @@ def lowest_eigenpairs(
         block /= laplacian.root_mass
         errors /= laplacian.root_mass
     lengths = np.sqrt(np.vecdot(block, block))
-    vectors = np.empty((count, size))
+    vectors = np.zeros((count, rows or size))
     for vector, row in zip(vectors, block, strict=True):
         vector[order] = row
-    magnitudes = np.abs(vectors, out=block)
+    magnitudes = np.abs(vectors)
     # Not the largest entry itself: symmetry often gives two, and rounding would pick.
     leading = (magnitudes >= 0.99 * magnitudes.max(axis=1, keepdims=True)).argmax(axis=1)
     vectors *= (np.sign(vectors[np.arange(count), leading]) / lengths)[:, None]
@@ -81,15 +82,19 @@ def _disconnected(
     laplacian: Laplacian, labels: np.ndarray, order: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Null vectors by each component's first row, then the lowest of all that remain."""
-    first_rows = np.full(labels.max() + 1, laplacian.size)
+    first_rows = np.full(labels.max() + 1, order.max())
     np.minimum.at(first_rows, labels, order)
-    members = [np.flatnonzero(labels == label) for label in np.argsort(first_rows)[:count]]
+    ranked = np.argsort(first_rows)
+    leaks = np.zeros(len(ranked)) if laplacian.leak is None else np.bincount(labels, laplacian.leak)
+    sealed = ranked[leaks[ranked] == 0][:count]
     found = []
-    for nodes in members:
+    for label in sealed:
+        nodes = np.flatnonzero(labels == label)
         root_mass = laplacian.root_mass[nodes]
         found.append((0.0, nodes, root_mass / np.linalg.norm(root_mass)))
-    for nodes in members:
-        if wanted := min(count - len(members), len(nodes) - 1):
+    for label in ranked if len(sealed) < count else ():
+        nodes = np.flatnonzero(labels == label)
+        if wanted := min(count - len(sealed), len(nodes) - int(leaks[label] == 0)):
             values, block = _connected(laplacian.restricted(nodes), wanted)
             found += [(value, nodes, row) for value, row in zip(values, block, strict=True)]
     found = sorted(found, key=lambda pair: pair[0])[:count]

@@ -38,10 +38,13 @@ class _Transfer:
 
 class TwoLevel:
     def __init__(
-        self, laplacian: Laplacian, grid: Laplacian, transfers: list[_Transfer], width: int
+        self, laplacian: Laplacian, grid: StoredGraph, transfers: list[_Transfer], width: int
     ) -> None:
-        self.laplacian, self.grid, self.transfers = laplacian, grid, transfers
-        self.solve = next(algebraic_methods(grid, width))(grid)
+        self.laplacian, self.grid, self.transfers = laplacian, unnormalized(grid), transfers
+        if laplacian.leak is not None:
+            leak = self._restrict((laplacian.leak / laplacian.root_mass)[None])[0]
+            self.grid = Laplacian(grid, grid.degrees + leak, leak=leak)
+        self.solve = next(algebraic_methods(self.grid, width))(self.grid)
         self.values, self.modes = self._grid_modes(2 * width + 2)
         # The ideal step for eigenvalue j divides mode i by λ_i − λ_j rather than by λ_i.
         # That matters only for the modes just beyond the block, which are known on the grid.
@@ -138,7 +141,7 @@ def two_level(laplacian: Laplacian, width: int) -> TwoLevel | None:
     nodes, corners = np.unique(cells[:, None] + bits @ strides, return_inverse=True)
     corners = corners.astype(np.int32)
 
-    stiffness = laplacian.degrees * ((lengths / spacing) ** 2 / (2 * dimension))
+    stiffness = laplacian.degrees * ((lengths / spacing) ** 2 / (2 * layout.dimension))
     lower, axis = np.nonzero(1 - bits)
     ends = corners[:, lower].ravel(), corners[:, lower + 2**axis].ravel()
     weights = (np.bincount(cell_of, stiffness) / 2 ** (dimension - 1)).repeat(len(lower))
@@ -157,4 +160,4 @@ def two_level(laplacian: Laplacian, width: int) -> TwoLevel | None:
         up = sparse.csr_array(entries, shape=(len(columns), reached.stop - reached.start))
         return _Transfer(span, reached, up, up.T)
 
-    return TwoLevel(laplacian, unnormalized(grid), each(transfer, spans(laplacian.size)), width)
+    return TwoLevel(laplacian, grid, each(transfer, spans(laplacian.size)), width)

@@ -2,6 +2,7 @@
 
 import difflib
 import itertools
+import math
 import re
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Iterator
@@ -18,6 +19,8 @@ from pydantic import (
 )
 
 from eigensweep.studies.steps import Step
+
+MOST_VARIANTS = 2000
 
 
 def plain(name: object) -> str:
@@ -94,6 +97,10 @@ class Study(BaseModel):
     def variants(self) -> Iterator[dict[str, Any]]:
         """Each combination of the parameters that can be swept."""
         choices = self.choices()
+        if (count := math.prod(map(len, choices.values()))) > MOST_VARIANTS:
+            raise ValueError(
+                f"the swept keys make {count:,} combinations, and the limit is {MOST_VARIANTS:,}"
+            )
         for values in itertools.product(*choices.values()):
             yield dict(zip(choices, values, strict=True))
 

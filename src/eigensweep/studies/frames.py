@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from eigensweep.geometry.domain import Domain
+from eigensweep.geometry.domains import domain
 from eigensweep.io.tables import Variant, read_table
 
 # In a table, `seed` is the number of the trial.
@@ -31,6 +33,11 @@ def stored_variants(folder: Path, spec: dict[str, Any], *files: str) -> list[Var
             parts = [part[part[COLUMNS.get(name, name)] == choices[name]] for part in parts]
         variants.append(Variant(choices, label(choices, spec["swept"]), parts))
     return variants
+
+
+def domains_of(spec: dict[str, Any]) -> list[Domain]:
+    """The domain of each variant."""
+    return [domain(spec["domains"][choices["domain"]]) for choices in spec["variants"]]
 
 
 def label(choices: dict[str, Any], swept: list[str]) -> str:

@@ -14,6 +14,7 @@ from eigensweep.io.receipts import Delivery, folder_of, read_files, withdraw
 from eigensweep.places import PACKAGE
 from eigensweep.studies.keys import code_key
 from eigensweep.studies.locks import announce_job
+from eigensweep.studies.steps import in_words
 
 FORMAT_VERSION = 1
 FINISHED = "Finished."
@@ -31,7 +32,7 @@ class Job:
     def items(self, noun: str = "trial") -> Iterator[int]:
         """The numbers in this block. A failure is reported under the number reached."""
         first, last = self.spec["items"]
-        given = ", ".join(f"{name}={value}" for name, value in self.spec["parameters"].items())
+        given = in_words(self.spec["parameters"])
         for item in range(first, last + 1):
             self.task = f"{noun} {item} with {given}"
             yield item
@@ -40,6 +41,10 @@ class Job:
         """The files of a cache entry that this step needs, in the order of their items."""
         blocks = (read_files(Path(receipt)) for receipt in self._blocks[key])
         return [content for block in blocks for content in block.values()]
+
+    def needed(self) -> list[bytes]:
+        """The files of all the cache entries that this step needs."""
+        return [content for key in self._blocks for content in self.cached(key)]
 
     def write(self, files: Mapping[str, bytes]) -> None:
         for name, content in files.items():

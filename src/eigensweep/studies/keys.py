@@ -13,8 +13,18 @@ from eigensweep.places import PACKAGE
 # The libraries whose release can change a number or a figure: import name to distribution.
 LIBRARIES = {
     name: name
-    for name in ("numpy", "scipy", "numba", "pyamg", "pandas", "matplotlib", "seaborn", "typst")
-}
+    for name in (
+        "numpy",
+        "scipy",
+        "numba",
+        "pyamg",
+        "shapely",
+        "pandas",
+        "matplotlib",
+        "seaborn",
+        "typst",
+    )
+} | {"skfem": "scikit-fem"}
 _STATEMENT_LISTS = ("body", "orelse", "finalbody", "handlers", "cases")
 
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from eigensweep.geometry.domains import DOMAINS
 from eigensweep.report.convergence import convergence_section
 from eigensweep.report.markup import Section
 from eigensweep.report.modes import modes_section
-from eigensweep.studies.frames import stored_variants
+from eigensweep.studies.convergence.stored import stored_eigenvalues
+from eigensweep.studies.frames import domains_of, stored_variants
 
 
 def section(folder: Path, spec: dict[str, Any]) -> Section:
@@ -15,15 +15,14 @@ def section(folder: Path, spec: dict[str, Any]) -> Section:
 
 
 def _convergence(folder: Path, spec: dict[str, Any]) -> Section:
-    variants = stored_variants(folder, spec, "summary.csv", "rates.csv", "eigenvalues.csv")
-    domains = [DOMAINS[variant.choices["domain"]] for variant in variants]
-    return convergence_section(folder.name, variants, domains)
+    variants = stored_variants(folder, spec, "summary.csv", "rates.csv")
+    eigenvalues = stored_eigenvalues(folder, spec)
+    return convergence_section(folder.name, spec["config"], variants, domains_of(spec), eigenvalues)
 
 
 def _modes(folder: Path, spec: dict[str, Any]) -> Section:
     variants = stored_variants(folder, spec, "eigenvalues.csv")
-    domains = [DOMAINS[variant.choices["domain"]] for variant in variants]
-    return modes_section(folder.name, variants, domains, spec["config"]["show"])
+    return modes_section(folder.name, spec["config"], variants, domains_of(spec))
 
 
 _WRITERS = {"convergence": _convergence, "modes": _modes}

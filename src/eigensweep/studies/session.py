@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import threading
 import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -40,6 +41,12 @@ class Session:
         except (ValueError, OSError) as error:
             self.failed = True
             sys.exit(f"Error: {error}.")
+
+    def succeed(self) -> None:
+        """Snakemake leaves a timer running, for which Python would wait up to a second."""
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
 
     def fail(self) -> None:
         self.failed = True

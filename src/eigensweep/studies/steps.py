@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 from eigensweep.io.receipts import STUDY_RECEIPTS, is_whole, read_receipt
@@ -50,13 +51,16 @@ class Step:
 
     @property
     def description(self) -> str:
-        given = self.spec.get("parameters", self.wildcards)
-        return f"{self.rule} ({', '.join(f'{name}={value}' for name, value in given.items())})"
+        return f"{self.rule} ({in_words(self.spec.get('parameters', self.wildcards))})"
 
     def is_current(self) -> bool:
         if self.cached:
             return is_whole(self.receipt, self.key)
         return read_receipt(self.receipt).key == self.key
+
+
+def in_words(parameters: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={shorten(str(value), 40)}" for name, value in parameters.items())
 
 
 def limit_jobs(count: int) -> None:

@@ -1,15 +1,27 @@
 """The config of a convergence study, and the jobs that it asks for."""
 
-from typing import Annotated, Literal, Self
+import math
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
-from eigensweep.geometry.domain import whole_counts
-from eigensweep.geometry.domains import DOMAINS
-from eigensweep.studies.domain_study import DomainStudy, Index, Size, solve_cost
+from eigensweep.geometry.domain import require_whole_eigenspaces
+from eigensweep.studies.convergence.enough import missing_for_extrapolation
+from eigensweep.studies.domain_study import (
+    DomainStudy,
+    Index,
+    Size,
+    make_setup,
+    reference_steps,
+    require_meshable,
+    solve_cost,
+)
 from eigensweep.studies.fields import LIST, NUMBER, SWEPT
 from eigensweep.studies.setup import Setup
-from eigensweep.studies.steps import Step, cached_steps, study_step
+from eigensweep.studies.steps import Step, cached_steps, limit_jobs, study_step
+
+MOST_TRIALS = 2_000_000
 
 
 class Convergence(DomainStudy):
@@ -26,42 +38,49 @@ class Convergence(DomainStudy):
         30, description="Random graphs at each size."
     )
 
-    @model_validator(mode="after")
-    def _spans_are_defined(self) -> Self:
-        for domain in self.domain:
-            for count in self.eigenvectors:
-                counts = whole_counts(DOMAINS[domain], count)
-                if not counts:
-                    raise ValueError(f"domain {domain!r} has no known eigenfunctions")
-                if count not in counts:
-                    below, above = (
-                        max(c for c in counts if c < count),
-                        min(c for c in counts if c > count),
-                    )
-                    raise ValueError(
-                        f"eigenvectors is {count}, which cuts through a repeated eigenvalue of "
-                        f"{domain!r}, so their span is not defined. Use {below} or {above}"
-                    )
-        if self.sizes[0] <= max(self.eigenvectors):
+    def graphs(self, variant: dict[str, Any]) -> Iterator[tuple[Setup, int]]:
+        return ((make_setup(variant, m), variant["eigenvectors"]) for m in self.sizes)
+
+    def check(self, setup: Setup, count: int) -> None:
+        if spectrum := setup.whole_closed_form(count):
+            require_whole_eigenspaces(spectrum.values, count, setup.shape.title)
+        else:
+            require_meshable(setup, count)
+        if setup.m <= count:
             raise ValueError(
-                f"sizes has {self.sizes[0]}, too few points for {max(self.eigenvectors)} "
-                f"eigenvectors. The least size is {max(self.eigenvectors) + 1}"
+                f"sizes has {setup.m}, too few points for {count} eigenvectors. "
+                f"The least size is {count + 1}"
             )
-        return self
+        total = self.trials * len(self.sizes) * math.prod(map(len, self.choices().values()))
+        if total > MOST_TRIALS:
+            raise ValueError(
+                f"it asks for {total:,} trials in all, and the limit is {MOST_TRIALS:,}"
+            )
 
     def steps(self, name: str) -> list[Step]:
-        blocks, cells = [], []
+        references: list[Step] = []
+        blocks: list[Step] = []
+        cells = []
         for variant in self.variants():
-            for m in self.sizes:
-                parameters = {**variant, "m": m}
-                count = parameters.pop("eigenvectors")
+            reference = reference_steps(*next(self.graphs(variant)), whole=True)
+            references += reference
+            keys = []
+            for setup, count in self.graphs(variant):
+                parameters, cost = vars(setup) | {"eigenvectors": count}, solve_cost(setup, count)
+                source = "studies/convergence/trial.py"
                 blocks += cached_steps(
-                    "convergence_trials",
-                    "studies/convergence/trial.py",
-                    {**parameters, "eigenvectors": count},
-                    solve_cost(Setup(**parameters), count),
-                    self.trials,
+                    "convergence_trials", source, parameters, cost, self.trials, reference
                 )
-                cells.append({"variant": variant, "key": blocks[-1].key})
-        tables = study_step("convergence_tables", name, self.table_spec(cells=cells), blocks)
-        return [*blocks, tables, study_step("convergence_plot", name, self.table_spec(), [tables])]
+                keys.append(blocks[-1].key)
+                limit_jobs(len(blocks))
+            cells.append({"trials": keys, "reference": [step.key for step in reference]})
+        spec = self.table_spec()
+        tables = study_step(
+            "convergence_tables", name, spec | {"cells": cells}, references + blocks
+        )
+        figures = ["convergence_plot"]
+        bandwidths = len(self.bandwidth_factor) * len(self.bandwidth_exponent)
+        if not missing_for_extrapolation(len(self.sizes), bandwidths, self.trials):
+            figures.append("extrapolation_plot")
+        drawn = [study_step(rule, name, spec, [tables]) for rule in figures]
+        return [*references, *blocks, tables, *drawn]

@@ -1,4 +1,4 @@
-"""From the trials of one variant to its means, rates and eigenvalues."""
+"""From the trials of one variant to its means and rates."""
 
 from dataclasses import asdict
 
@@ -29,11 +29,3 @@ def rates(summary: pd.DataFrame) -> pd.DataFrame:
         columns = summary[["m", f"{error}_mean", f"{error}_sd", "trials"]].to_numpy(float).T
         rows.append({"error": error, **asdict(fit_power_law(*columns))})
     return pd.DataFrame(rows)
-
-
-def eigenvalues(trials: pd.DataFrame, reference: np.ndarray) -> pd.DataFrame:
-    """The scaled eigenvalues at the largest size."""
-    values = trials[trials["m"] == trials["m"].max()].filter(like="eigenvalue_")
-    mean, half = values.mean(), margin(values.sem(), len(values) - 1)
-    columns = {"estimate": mean, "ci_low": mean - half, "ci_high": mean + half}
-    return pd.DataFrame({"index": np.arange(len(mean)) + 1, **columns, "reference": reference})

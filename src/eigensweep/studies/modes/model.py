@@ -1,15 +1,23 @@
 """The config of a modes study, and the jobs that it asks for."""
 
 import math
-from typing import Annotated, Literal, Self
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from eigensweep.geometry.domain import whole_counts
-from eigensweep.geometry.domains import DOMAINS
-from eigensweep.studies.domain_study import DomainStudy, Index, Size, solve_cost
+from eigensweep.studies.domain_study import (
+    DomainStudy,
+    Index,
+    Size,
+    make_setup,
+    reference_steps,
+    require_meshable,
+    solve_cost,
+)
 from eigensweep.studies.fields import LIST, SWEPT
-from eigensweep.studies.setup import Setup
+from eigensweep.studies.setup import SPARE_PAIRS, Setup
 from eigensweep.studies.steps import Step, cached_steps, study_step
 
 MOST_PANELS = 120
@@ -23,13 +31,24 @@ class Modes(DomainStudy):
     show: Annotated[list[Index], *LIST] = Field(
         [1, 2, 3, 4], description="The eigenvectors to draw, counted from 1."
     )
+    finite_elements: bool = Field(
+        False, description="Where no formula gives the eigenfunctions, compare with a mesh's."
+    )
 
-    @model_validator(mode="after")
-    def _can_be_drawn(self) -> Self:
-        if min(self.size) < (count := max(map(self._count, self.domain))):
+    def graphs(self, variant: dict[str, Any]) -> Iterator[tuple[Setup, int]]:
+        yield make_setup(variant, variant["size"]), max(self.show)
+
+    def check(self, setup: Setup, count: int) -> None:
+        # Alignment needs the whole of the last eigenspace shown.
+        if spectrum := setup.whole_closed_form(count):
+            count = len(spectrum.values)
+        elif self.finite_elements:
+            require_meshable(setup, count)
+            count += SPARE_PAIRS
+        if setup.m < count:
             raise ValueError(
-                f"size is {min(self.size)}, too few points to show eigenvector "
-                f"{max(self.show)}. The least size is {count}"
+                f"size is {setup.m}, too few points to show eigenvector {max(self.show)}. "
+                f"The least size is {count}"
             )
         panels = len(self.show) * math.prod(map(len, self.choices().values()))
         if panels > MOST_PANELS:
@@ -37,27 +56,26 @@ class Modes(DomainStudy):
                 f"show and the swept keys ask for {panels} panels, and a figure holds "
                 f"{MOST_PANELS}. Split them among several studies"
             )
-        return self
-
-    def _count(self, domain: str) -> int:
-        """Alignment needs the whole of the last eigenspace shown."""
-        last = max(self.show)
-        return next((c for c in whole_counts(DOMAINS[domain], last) if c >= last), last)
 
     def steps(self, name: str) -> list[Step]:
-        solves, cells = [], []
+        references: list[Step] = []
+        solves: list[Step] = []
+        compared = self.finite_elements
         for variant in self.variants():
-            choices = dict(variant)
-            choices["m"] = choices.pop("size")
-            count = self._count(variant["domain"])
-            threads = min(8, math.ceil(choices["m"] / 2**16))
-            cost = solve_cost(Setup(**choices), count, threads)
-            parameters = {**choices, "count": count}
-            solves += cached_steps("modes_solve", "studies/modes/solve.py", parameters, cost)
-            cells.append({"variant": variant, "key": solves[-1].key})
-        tables = study_step("modes_tables", name, self.table_spec(cells=cells), solves)
-        figures = ["modes_plot"]
-        if any(DOMAINS[domain].spectrum(1) for domain in self.domain):
-            figures.append("modes_exact_plot")
-        drawn = [study_step(rule, name, self.table_spec(), [tables]) for rule in figures]
-        return [*solves, tables, *drawn]
+            setup, count = next(self.graphs(variant))
+            reference = reference_steps(setup, count, whole=False) if self.finite_elements else []
+            compared |= setup.closed_form(1) is not None
+            cost = solve_cost(setup, count, threads=min(8, math.ceil(setup.m / 2**16)))
+            cost = replace(cost, disk_mb=1.6e-5 * setup.m * (count + 2))
+            parameters = vars(setup) | {"count": count}
+            references += reference
+            solves += cached_steps(
+                "modes_solve", "studies/modes/solve.py", parameters, cost, needs=reference
+            )
+        spec = self.table_spec()
+        tables = study_step(
+            "modes_tables", name, spec | {"cells": [step.key for step in solves]}, solves
+        )
+        figures = ["modes_plot", "modes_exact_plot"] if compared else ["modes_plot"]
+        drawn = [study_step(rule, name, spec, [tables]) for rule in figures]
+        return [*references, *solves, tables, *drawn]

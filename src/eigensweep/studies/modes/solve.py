@@ -6,7 +6,8 @@ import numpy as np
 
 from eigensweep.geometry.domain import eigenspaces
 from eigensweep.metrics import aligned, unit_columns
-from eigensweep.studies.sampled import sample_graph
+from eigensweep.studies.known_limit import limit_of
+from eigensweep.studies.sampled import limit_vectors, sample_graph
 from eigensweep.studies.setup import Setup
 from eigensweep.threads import own_threads
 
@@ -14,26 +15,28 @@ Columns = dict[str, np.ndarray]
 
 
 @own_threads()
-def solve_modes(count: int, **choices: Any) -> tuple[Columns, Columns]:
+def solve_modes(parameters: dict[str, Any], stored: list[bytes]) -> tuple[Columns, Columns]:
     """A table with a row per point, and one with a row per eigenpair."""
-    setup = Setup(**choices)
+    setup = Setup.of(parameters)
+    limit = limit_of(setup, parameters["count"], stored)
+    count = len(limit.values) if limit else parameters["count"]
     graph = sample_graph(setup, 0, count)
-    vectors = {"q": graph.pairs.vectors}
+    vectors = {"q": graph.vectors}
     values = {
         "index": np.arange(1, count + 1),
         "graph_eigenvalue": graph.graph_values,
         "estimate": graph.estimates,
         "reference": np.full(count, np.nan),
         "spike": graph.spikes,
-        "components": np.full(count, graph.pairs.components),
+        "components": np.full(count, graph.components),
         "epsilon": np.full(count, setup.epsilon),
     }
-    if spectrum := setup.shape.spectrum(count):
-        exact = unit_columns(spectrum.functions(graph.points))
-        rotated = aligned(graph.pairs.vectors, exact, eigenspaces(spectrum.values))
+    if limit:
+        exact = limit_vectors(setup, limit, graph.points)
+        rotated = unit_columns(aligned(graph.vectors, exact, eigenspaces(limit.values)))
         vectors |= {"psi": exact, "aligned": rotated}
-        values["reference"] = spectrum.values
-        values["cosine"] = np.abs(np.vecdot(graph.pairs.vectors.T, exact.T))
+        values["reference"] = limit.values
+        values["cosine"] = np.abs(np.vecdot(graph.vectors.T, exact.T))
         values["aligned_cosine"] = np.vecdot(rotated.T, exact.T)
     columns = dict(zip("xyzw", graph.points.T, strict=False))
     for name, block in vectors.items():

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from eigensweep.geometry.domains import DOMAINS
 from eigensweep.plots.modes import ModeSet
-from eigensweep.studies.frames import stored_variants
+from eigensweep.studies.frames import domains_of, stored_variants
 
 
 def stored_modes(folder: Path, spec: dict[str, Any]) -> list[ModeSet]:
@@ -13,10 +12,10 @@ def stored_modes(folder: Path, spec: dict[str, Any]) -> list[ModeSet]:
     return [
         ModeSet(
             label,
-            DOMAINS[choices["domain"]],
+            domain,
             vectors,
             values.set_index("index"),
             spec["config"]["show"],
         )
-        for choices, label, (vectors, values) in variants
+        for (_, label, (vectors, values)), domain in zip(variants, domains_of(spec), strict=True)
     ]

@@ -1,0 +1,101 @@
+"""The function of least norm that has given measurements."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.spatial import KDTree
+
+from eigensweep.checks import point_array, real_array, require_memory, whole_number
+from eigensweep.rkhs.functionals import Functionals, as_functionals, gram_product
+from eigensweep.rkhs.radial import Matern, RadialKernel
+from eigensweep.threads import spans
+
+# The largest misfit at the data, relative to the data, that still counts as interpolation.
+MISFIT = 1e-6
+
+
+@dataclass(frozen=True)
+class Interpolant:
+    """Σ α_j Kφ_j. Call it with points, or with functionals to measure it in other ways."""
+
+    kernel: RadialKernel
+    functionals: Functionals
+    coefficients: np.ndarray
+    norm: float | np.ndarray
+    """In the kernel's space; one for each column of the data."""
+
+    def __call__(self, where: Any) -> np.ndarray:
+        columns = self.coefficients.reshape(len(self.coefficients), -1)
+        values = gram_product(self.kernel, as_functionals(where), self.functionals, columns)
+        return values.reshape(-1, *self.coefficients.shape[1:])
+
+
+def interpolate(kernel: RadialKernel, points: Any, values: Any) -> Interpolant:
+    """The least-norm function with these `values`, shape (n,) or (n, k), at `points`, shape (n, d).
+
+    In place of points, give `Functionals`, or a list of them to take one after another.
+
+    >>> from eigensweep.rkhs import Gaussian
+    >>> interpolate(Gaussian(1.0), [0, 1], [3, 5])([0, 1]).round(12)
+    array([3., 5.])
+    """
+    if not isinstance(kernel, RadialKernel):
+        raise ValueError(f"kernel must be Gaussian(…), Matern(…) or Wendland(…), not {kernel!r}")
+    functionals = as_functionals(points)
+    count, values = len(functionals), _data(values, len(functionals))
+    require_memory(32 * count**2, f"interpolating {count:,} values", "`extend` works locally")
+    gram = gram_product(kernel, functionals, functionals, sparse.eye_array(count, format="csr"))
+    factor, failed_at = linalg.lapack.dpotrf(gram, lower=True)
+    if not failed_at:
+        coefficients = linalg.cho_solve((factor, True), values)
+        pivots = factor.diagonal() ** 2 / gram.diagonal()
+        misfit = np.abs(gram @ coefficients - values).max()
+        if pivots.min() > 1e-15 and misfit <= MISFIT * np.abs(values).max():
+            norm = np.linalg.norm(factor.T @ coefficients, axis=0)
+            return Interpolant(kernel, functionals, coefficients, norm)
+        failed_at = pivots.argmin() + 1
+    raise ValueError(
+        f"the system is singular: to working precision, measurement {failed_at - 1} follows from "
+        "the ones before it. Remove repeated points, or use a shorter length or a rougher kernel"
+    )
+
+
+def extend(points: Any, values: Any, new_points: Any, *, neighbors: int = 20) -> np.ndarray:
+    """Carry values at many `points`, such as computed eigenvectors, over to `new_points`.
+
+    Each new point gets the Matérn interpolant of its nearest `neighbors`, taken about their mean.
+    The cost is linear in the points. Copies of one point count once, with their mean value.
+    """
+    points, new_points = point_array(points), point_array(new_points, "new_points")
+    values, neighbors = _data(values, len(points)), whole_number(neighbors, "neighbors", 1, 1000)
+    if points.shape[1] != new_points.shape[1]:
+        raise ValueError(
+            f"points have {points.shape[1]} coordinates and new_points {new_points.shape[1]}"
+        )
+    points, copy_of, copies = np.unique(points, axis=0, return_inverse=True, return_counts=True)
+    means = np.zeros((len(points), values[0].size))
+    np.add.at(means, copy_of, values.reshape(len(values), -1) / copies[copy_of, None])
+    tree, count = KDTree(points), min(neighbors, len(points))
+    kernel, flat = Matern(4, smoothness=1.5), (0,) * points.shape[1]
+
+    def nearby(targets: np.ndarray) -> np.ndarray:
+        distances, near = tree.query(targets, range(1, count + 1))
+        reach = np.where(distances[:, -1] > 0, distances[:, -1], 1)
+        local = (points[near] - targets[:, None]) / reach[:, None, None]
+        # The nudge keeps points that all but coincide from making the system singular.
+        gram = kernel.partial(local[:, None] - local[:, :, None], flat) + 1e-13 * np.eye(count)
+        weights = np.linalg.solve(gram, kernel.partial(local, flat)[..., None])[..., 0]
+        weights += (1 - weights.sum(axis=1, keepdims=True)) / count
+        return np.vecmat(weights, means[near])
+
+    batches = spans(len(new_points), 1 + 2**16 // count**2)
+    return np.vstack([nearby(new_points[span]) for span in batches]).reshape(-1, *values.shape[1:])
+
+
+def _data(values: Any, count: int) -> np.ndarray:
+    array = real_array(values, "values")
+    if array.ndim not in (1, 2) or len(array) != count or not array.size:
+        raise ValueError(f"values must have shape ({count},) or ({count}, k), not {array.shape}")
+    return array
