@@ -8,8 +8,9 @@ _HOMES = {
     "Eigenpairs": "solvers.lowest",
     "eigenpairs": "solvers.interface",
     "graph_eigenpairs": "solvers.interface",
+    "graphwave": "roles.graphwave",
 }
-_SUBMODULES = ("geometry", "graphs", "metrics", "plots", "rkhs", "solvers")
+_SUBMODULES = ("geometry", "graphs", "kernels", "metrics", "plots", "rkhs", "roles", "solvers")
 __all__ = [*_HOMES, *_SUBMODULES]
 
 

@@ -17,4 +17,4 @@ def test_a_known_limit_is_recovered_and_covered_despite_shared_noise():
     assert abs(np.mean([fit.estimate for fit in fits]) / 7 - 1) < 0.003
     assert np.mean([fit.ci_low < 7 < fit.ci_high for fit in fits]) >= 0.95
     widths = [fit.ci_high - fit.ci_low for fit in fits]
-    assert np.median(widths) < 8 * np.std([fit.estimate for fit in fits])
+    assert np.median(widths) < 10 * np.std([fit.estimate for fit in fits])

@@ -1,0 +1,101 @@
+"""Distances between a graph's nodes, and between kernels and distances."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from eigensweep.kernels.grounded import Grounded, ground, log_inverse
+from eigensweep.kernels.matrices import (
+    Weights,
+    by_component,
+    components,
+    dense_symmetric,
+    inverse_beta,
+    require_dense,
+    weights_of,
+)
+from eigensweep.kernels.solves import ADVICE, pair_distances
+
+# Smaller entries of a kernel may have passed through underflow on the way.
+LEAST_TRUSTED = 1e-200
+
+
+def bilinear_dists(kernel: Any) -> np.ndarray:
+    """K_ii + K_jj − 2K_ij: squared Euclidean distances, if K is positive semidefinite."""
+    return _bilinear(dense_symmetric(kernel, "the kernel"))
+
+
+def bilinear_kern(distances: Any) -> np.ndarray:
+    """The kernel with zero row sums that has these `bilinear_dists`."""
+    distances = dense_symmetric(distances, "the distances")
+    means = distances.mean(axis=0)
+    return (np.add.outer(means, means) - distances - means.mean()) / 2
+
+
+def _bilinear(kernel: np.ndarray) -> np.ndarray:
+    return np.add.outer(kernel.diagonal(), kernel.diagonal()) - 2 * kernel
+
+
+def _adjusted(part: Grounded) -> np.ndarray:
+    """Uses u = 1 − eG1, whose differences would otherwise cancel when e is small."""
+    sums = part.inverse.sum(axis=1) * math.sqrt(part.excess / part.total)
+    return _bilinear(part.inverse) + np.subtract.outer(sums, sums) ** 2
+
+
+def resistance(laplacian: Any, *, pairs: Any = None) -> np.ndarray:
+    """Effective resistances, infinite between components; or only those of these `pairs`.
+
+    >>> float(resistance([[2, -2, 0], [-2, 6, -4], [0, -4, 4]])[0, 2].round(12))
+    0.75
+    """
+    weights = weights_of(laplacian)
+    if pairs is not None:
+        return pair_distances(weights, 0, pairs)
+    return by_component(weights, lambda part: _adjusted(ground(part, 0)), np.inf, ADVICE)
+
+
+def adjusted_forest_dists(laplacian: Any, beta: float = 1.0, *, pairs: Any = None) -> np.ndarray:
+    """β · bilinear_dists(Q), which tends to the resistance as β grows; or only these `pairs`."""
+    excess, weights = inverse_beta(beta), weights_of(laplacian)
+    if pairs is not None:
+        return pair_distances(weights, excess, pairs)
+    require_dense(weights.shape[0], ADVICE)
+    own, blocks = np.empty(weights.shape[0]), []
+    for nodes, part in components(weights):
+        grounded = ground(part, excess)
+        own[nodes] = grounded.inverse.diagonal() + grounded.harmonic**2 / (excess * grounded.total)
+        blocks.append((np.ix_(nodes, nodes), _adjusted(grounded)))
+    distances = np.add.outer(own, own)
+    for square, block in blocks:
+        distances[square] = block
+    return distances
+
+
+def generalized_graph_dists(laplacian: Any, beta: float = 1.0) -> np.ndarray:
+    """−ln(forest_correlation) · ln(e + β^(2/n)) · (β − 1)/ln β.
+
+    It tends to the number of hops as β → 0 and, on a connected graph, to the resistance as β → ∞.
+    """
+    excess, weights = inverse_beta(beta), weights_of(laplacian)
+    log_beta = math.log(beta)
+    factor = np.logaddexp(1, 2 * log_beta / weights.shape[0])
+    factor *= math.expm1(log_beta) / log_beta if log_beta else 1
+    return factor * by_component(weights, lambda part: _log_distances(part, excess), np.inf)
+
+
+def _log_distances(weights: Weights, excess: float) -> np.ndarray:
+    """−ln of the forest correlation, from whichever form keeps its digits."""
+    part = ground(weights, excess)
+    squares, falls = excess * _adjusted(part), excess * part.inverse.sum(axis=1)
+    # Q's diagonal less a constant, which is all that would be left of it when β is large.
+    offsets = excess * part.inverse.diagonal() + falls * (falls - 2) / part.total
+    kernel = part.into_kernel()
+    if kernel.min() > LEAST_TRUSTED:
+        logs = np.log(kernel)
+    else:
+        logs = log_inverse(weights, np.full(len(kernel), excess))
+    far, roots = _bilinear(logs) / 2, np.sqrt(kernel.diagonal())
+    root_gaps = np.subtract.outer(offsets, offsets) / np.add.outer(roots, roots)
+    shortfall = (squares - root_gaps**2) / (2 * np.outer(roots, roots))
+    return np.where(far < 0.1, -np.log1p(-shortfall.clip(0, 0.5)), far)

@@ -1,0 +1,1 @@
+"""Structural roles of nodes."""

@@ -1,0 +1,39 @@
+"""GraphWave (Donnat, Zitnik, Hallac and Leskovec, 2018): roles from how a node's heat spreads."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from eigensweep.graphs.adjacency import as_adjacency
+from eigensweep.roles.waves import HeatWaves
+
+
+def graphwave(
+    graph: Any,
+    scales: Any = None,
+    sample_points: Any = None,
+    normalization: str = "symmetric",
+    *,
+    nodes: Iterable[Hashable] | None = None,
+) -> pd.DataFrame:
+    """A row for each node, or each of `nodes`, in which nodes with like surroundings lie close.
+
+    With Ψ = exp(−sL), it holds the real and imaginary parts of (1/n) Σ_j exp(i t Ψ_ja), for each
+    scale s and sample point t.
+
+    >>> graphwave([[0, 1], [1, 0]], scales=[1.0], sample_points=[2.0]).round(4)
+       s1_t2_re  s1_t2_im
+    0    0.5354    0.8338
+    1    0.5354    0.8338
+    """
+    weights, ids = as_adjacency(graph)
+    places = {node: place for place, node in enumerate(ids)}
+    chosen = list(ids if nodes is None else nodes)
+    for missing in (node for node in chosen if node not in places):
+        raise ValueError(f"nodes has {missing!r}, which is not in the graph")
+    waves = HeatWaves(weights, normalization, scales, sample_points)
+    rows = waves.embedding(np.array([places[node] for node in chosen], dtype=int))
+    index = pd.Index(chosen, tupleize_cols=False)
+    return pd.DataFrame(rows, index=index, columns=waves.names, copy=False)

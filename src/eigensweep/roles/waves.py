@@ -1,0 +1,128 @@
+"""Heat from each node of a graph, and its characteristic functions."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse, special
+
+from eigensweep.checks import choice, real_array, require_memory
+from eigensweep.graphs.graph import StoredGraph
+from eigensweep.graphs.laplacian import symmetric, unnormalized
+from eigensweep.threads import each, own_threads, spans
+
+NORMALIZATIONS = {"symmetric": symmetric, "unnormalized": unnormalized}
+# The error allowed in a value of a characteristic function.
+TOLERANCE = 1e-8
+# Scale times largest eigenvalue; the polynomial's order is about four times its root.
+STIFFEST = 1e9
+LANES = 32
+# The default scales, in steps of a walk.
+DEFAULT_STEPS = (0.5, 1.0, 2.0, 4.0)
+# A value ψ of the heat shows near t = 1/ψ, and those values span decades.
+DEFAULT_TIMES = (
+    2,
+    2.5,
+    3.2,
+    4,
+    5,
+    6.3,
+    8,
+    10,
+    13,
+    16,
+    20,
+    25,
+    32,
+    40,
+    50,
+    63,
+    80,
+    100,
+    130,
+    160,
+    200,
+)
+
+
+class HeatWaves:
+    """The columns of exp(−sL), and their characteristic functions."""
+
+    def __init__(
+        self,
+        weights: sparse.csr_array,
+        normalization: str,
+        scales: Any = None,
+        sample_points: Any = None,
+    ) -> None:
+        laplacian = choice(normalization, "normalization", NORMALIZATIONS)(StoredGraph(weights))
+        self.size, bound = laplacian.size, laplacian.norm_bound or 1.0
+        if scales is None:
+            scales = np.array(DEFAULT_STEPS) / (
+                laplacian.diagonal[laplacian.diagonal > 0].mean() if weights.nnz else 1
+            )
+        self.scales = _numbers(scales, "scales")
+        self.times = _numbers(
+            DEFAULT_TIMES if sample_points is None else sample_points, "sample_points"
+        )
+        if self.scales.min() < 0 or self.scales.max() * bound > STIFFEST:
+            raise ValueError(
+                f"scales must be from 0 to {STIFFEST / bound:.3g} for this graph, not {scales}"
+            )
+        # With X = 2L/bound − I, exp(−sL) has Bessel functions as its Chebyshev coefficients.
+        self._doubled = laplacian.matrix() * (4 / bound) - 2 * sparse.eye_array(
+            self.size, format="csr"
+        )
+        halves = self.scales[:, None] * bound / 2
+        k = np.arange(int(9 * halves.max() ** 0.5) + 40)
+        self._coefficients = special.ive(k, halves) * np.where(k % 2, -2, 2) / (1 + (k == 0))
+        tails = np.abs(self._coefficients)[:, ::-1].cumsum(axis=1)[:, ::-1]
+        # An error δ in a column's length moves its function by at most t·δ/√n.
+        allowed = TOLERANCE * min(1, self.size**0.5 / max(np.abs(self.times).max(), 1))
+        self._orders = (tails > allowed).sum(axis=1) - 1
+        self.order = int(self._orders.max())
+
+    def heat(self, sources: np.ndarray) -> np.ndarray:
+        """Shape (scales, nodes, sources)."""
+        from eigensweep.roles.wave_loops import chebyshev_series  # planning needs no Numba
+
+        matrix = self._doubled
+        arrays = (
+            matrix.indptr.astype(np.int64),
+            matrix.indices,
+            matrix.data,
+            sources.astype(np.int64),
+        )
+        return chebyshev_series(*arrays, self._coefficients, self._orders)
+
+    @own_threads()
+    def embedding(self, sources: np.ndarray) -> np.ndarray:
+        """A row per source: by scale, then by t, then the real and the imaginary part."""
+        from eigensweep.roles.wave_loops import characteristic_sums
+
+        shape = (len(sources), len(self.scales), len(self.times))
+        needed = 32 * np.prod(shape, dtype=float) + 16 * LANES * self.size * len(self.scales)
+        require_memory(needed, "this embedding", "Use fewer nodes, scales or sample points")
+        result = np.empty(shape, complex)
+
+        def fill(span: slice) -> None:
+            for scale, heat in enumerate(self.heat(sources[span])):
+                result[span, scale] = characteristic_sums(heat, self.times) / self.size
+
+        each(fill, spans(len(sources), LANES))
+        return result.view(float).reshape(len(sources), 2 * shape[1] * shape[2])
+
+    @property
+    def names(self) -> list[str]:
+        return [
+            f"s{scale:.12g}_t{time:.12g}_{part}"
+            for scale in self.scales
+            for time in self.times
+            for part in ("re", "im")
+        ]
+
+
+def _numbers(given: Any, name: str) -> np.ndarray:
+    array = np.atleast_1d(real_array(given, name)).copy()
+    if array.ndim != 1 or not 0 < len(array) <= 10_000:
+        raise ValueError(f"{name} must be a list of 1 to 10,000 numbers")
+    return array
