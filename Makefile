@@ -3,13 +3,17 @@ VENV := .venv/bin/python
 # The checkout's own code, wherever the folder has been moved to.
 export PYTHONPATH := $(CURDIR)/src
 
-.PHONY: all test lint docs bench pins
+.PHONY: all test test-cluster lint docs bench pins
 
 all: .venv/installed
 	$(VENV) -m eigensweep run $(ARGS)
 
 test: .venv/installed
 	$(VENV) -m pytest --numprocesses auto --dist worksteal $(ARGS)
+
+# Needs root, and Debian's slurm-wlm, munge and iproute2. The namespaces keep it all off the host.
+test-cluster: .venv/installed
+	unshare --mount --net env PRIVATE_NAMESPACES=1 $(VENV) -m pytest tests/cluster $(ARGS)
 
 lint: .venv/installed .venv/linters
 	$(VENV) -m ruff check .
@@ -36,6 +40,12 @@ pins:
 	$(VENV) -m pip install --quiet --requirement envs/requirements.txt --editable .
 	touch $@
 
-.venv/linters .venv/peers: .venv/%: envs/%.txt | .venv/installed
+.venv/linters: envs/linters.txt | .venv/installed
 	$(VENV) -m pip install --quiet --requirement $< --constraint envs/requirements.txt
+	touch $@
+
+# Karate Club pins libraries that no longer install, and its GraphWave runs without them.
+.venv/peers: envs/peers.txt | .venv/installed
+	$(VENV) -m pip install --quiet --requirement $< --constraint envs/requirements.txt
+	$(VENV) -m pip install --quiet --no-deps karateclub==1.3.3
 	touch $@

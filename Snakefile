@@ -9,6 +9,8 @@ include: "rules/common.smk"
 include: "rules/reference.smk"
 include: "rules/convergence.smk"
 include: "rules/modes.smk"
+include: "rules/roles.smk"
+include: "rules/kernels.smk"
 include: "rules/report.smk"
 
 
@@ -22,7 +24,7 @@ rule all:
 
 
 onstart:
-    SESSION.begin(workflow.local_exec)
+    begin_run()
 
 
 onsuccess:

@@ -1,4 +1,4 @@
-"""Run the named suites, or the usual ones, and print a Markdown table."""
+"""Run the named suites, or all of them, and print a Markdown table."""
 
 import argparse
 from importlib import import_module
@@ -8,6 +8,11 @@ SUITES = {
     "graphs": "eigensolver.other_graphs",
     "scale": "eigensolver.scale",
     "workflow": "workflow.shipped_run",
+    "sweep": "workflow.big_sweep",
+    "requests": "requests.memory_requests",
+    "coverage": "coverage.interval_coverage",
+    "roles": "roles.roles_suite",
+    "kernels": "kernels.kernels_suite",
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.timing import ROOT, Row, best_time, faster, overhead, run
+from benchmarks.timing import ROOT, Row, best_time, faster, fresh_process, overhead, run
 
 SUMMARY = "results/convergence/summary.csv"
 
@@ -30,8 +30,30 @@ def shipped_run() -> Iterator[Row]:
     idle, floor = map(median, zip(*times, strict=True))
     yield overhead("shipped studies, nothing to do", idle, "empty Snakefile", floor)
 
+    # Ours runs before and after the peer, so that a slow spell of the machine hits both.
+    runs = [(from_nothing(ours, SUMMARY), from_nothing(ours)) for _ in range(2)]
     peer = "one `script:` job per trial", from_nothing(ROOT / "benchmarks/per_trial/Snakefile")
-    sweep = median(from_nothing(ours, SUMMARY) for _ in range(3))
+    runs += [(from_nothing(ours, SUMMARY), from_nothing(ours)) for _ in range(3)]
+    sweep, whole = map(median, zip(*runs, strict=True))
     yield faster("shipped sweep, from nothing to `summary.csv`", sweep, *peer)
-    whole = median(from_nothing(ours) for _ in range(3))
     yield faster("shipped studies, figures and report", whole, f"sweep alone, {peer[0]}", peer[1])
+
+
+def big_sweep() -> Iterator[Row]:
+    trials = 3334
+    loop = f"""
+from multiprocessing import Pool
+from eigensweep.studies.convergence.trial import run_trial
+from eigensweep.studies.setup import Setup
+
+def half(first):
+    for setup in (Setup(2**power) for power in range(5, 11)):
+        limit = setup.closed_form(4)
+        rows = [run_trial(setup, trial, limit) for trial in range(first, {trials}, 2)]
+"""
+    arithmetic = fresh_process(loop, "Pool(2).map(half, [0, 1])")[0]
+    with TemporaryDirectory() as folder:
+        words = SUMMARY, "--config", f"trials={trials}"
+        first, *idle = (snakemake(folder, ROOT / "Snakefile", *words) for _ in range(4))
+    yield overhead(f"{6 * trials:,} trials", first, "a plain loop in two processes", arithmetic)
+    yield overhead("the same, nothing to do", median(idle), "its first run", first)

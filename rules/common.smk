@@ -9,12 +9,19 @@ from pathlib import Path
 HOME = Path(workflow.basedir)
 # Run the library that came with this Snakefile, even if another copy is installed.
 LIBRARY = HOME / "src" if (HOME / "src").is_dir() else HOME.parents[1]
+PYTHON, PATHS = sys.executable, [os.getenv("PYTHONPATH")]
 if str(LIBRARY) not in sys.path:
     sys.path.insert(0, str(LIBRARY))
-    paths = [str(LIBRARY), os.getenv("PYTHONPATH")]
-    os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, paths)))
+    PATHS.insert(0, str(LIBRARY))
 
 from eigensweep.studies.orders import ordered_cost
+
+if any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method):
+    from eigensweep.studies import conda as conda_jobs
+    from eigensweep.studies.keys import JOB_VERSIONS
+
+    JOB_VERSIONS.update(conda_jobs.environment_versions())
+    PYTHON, PATHS = "python", [str(conda_jobs.library_alone())]
 
 # A job on a cluster reads this file again. It plans nothing: its order has all that it needs.
 PLAN = None
@@ -32,7 +39,11 @@ if workflow.is_main_process:
         logger.addFilter(is_worth_saying)
 
 # Paths travel in the environment: in a rule, they would make a moved folder look like new code.
-os.environ.update(EIGENSWEEP_PYTHON=sys.executable, EIGENSWEEP_SCRIPTS=str(HOME / "scripts"))
+os.environ.update(
+    EIGENSWEEP_PYTHON=PYTHON,
+    EIGENSWEEP_PATH=os.pathsep.join(filter(None, PATHS)),
+    EIGENSWEEP_SCRIPTS=str(HOME / "scripts"),
+)
 ENVIRONMENT = str(HOME / "envs" / "environment.yaml")
 
 
@@ -42,7 +53,8 @@ wildcard_constraints:
 
 
 def script(rule):
-    return f'"$EIGENSWEEP_PYTHON" "$EIGENSWEEP_SCRIPTS/{rule}.py" < {{log:q}}.json 2> {{log:q}}'
+    python = 'PYTHONPATH="$EIGENSWEEP_PATH" "$EIGENSWEEP_PYTHON"'
+    return f'{python} "$EIGENSWEEP_SCRIPTS/{rule}.py" < {{log:q}}.json 2> {{log:q}}'
 
 
 def needs(rule):
@@ -51,6 +63,8 @@ def needs(rule):
     def inputs(wildcards):
         step = PLAN.step(rule, dict(wildcards))
         files = [file for need in step.needs for file in outputs(need)]
+        # A cache entry's key covers what it was made from, however new those files look.
+        files = list(map(ancient, files)) if step.cached else files
         return [*files, str(REFRESH) if step.receipt in PLAN.outdated else ancient(str(REFRESH))]
 
     return inputs if PLAN else []
@@ -91,3 +105,9 @@ def captioned(file, caption):
     """Show a study's file in `snakemake --report`."""
     text = str(HOME / "rules" / "captions" / f"{caption}.rst")
     return report(f"results/{{study}}/{file}", caption=text, category="{study}")
+
+
+def begin_run():
+    SESSION.begin(workflow.local_exec)
+    if workflow.local_exec and "mem_mb" not in workflow.global_resources:
+        workflow.register_resource("mem_mb", SESSION.shared_memory_mb())

@@ -23,6 +23,8 @@ def clean_environment():
 @dataclass
 class Project:
     folder: Path
+    library: Path | None = None
+    """Where the package is, if not in the folder's own src/."""
 
     @classmethod
     def checkout(cls, folder, parts=PARTS):
@@ -31,6 +33,19 @@ class Project:
             copy = shutil.copytree if (ROOT / part).is_dir() else shutil.copy2
             copy(ROOT / part, folder / part)
         return cls(folder)
+
+    @classmethod
+    def installed(cls, parent):
+        """An empty folder, and a wheel built from the checkout and unpacked elsewhere."""
+        source = cls.checkout(
+            parent / "source", [*PARTS, "pyproject.toml", "README.md", ".gitignore"]
+        )
+        build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel"]
+        subprocess.run(build, cwd=source.folder, check=True, capture_output=True)
+        shutil.unpack_archive(next(source.folder.glob("dist/*.whl")), parent / "site", "zip")
+        shutil.rmtree(source.folder)
+        (parent / "my study").mkdir()
+        return cls(parent / "my study", parent / "site")
 
     @property
     def results(self):
@@ -53,7 +68,7 @@ class Project:
 
     def command(self, *words, succeeds=True):
         """The `eigensweep` command of this copy."""
-        environment = clean_environment() | {"PYTHONPATH": str(self.folder / "src")}
+        environment = clean_environment() | {"PYTHONPATH": str(self.library or self.folder / "src")}
         process = self._start([sys.executable, "-m", "eigensweep", *words], env=environment)
         return self._finish(process, succeeds)
 

@@ -40,14 +40,29 @@ def _parser() -> argparse.ArgumentParser:
         description="Run the studies of a config into results/, by default on all cores.",
         epilog="For example: eigensweep run --config trials=40 --cores 2",
     )
-    command.add_argument(
-        "config",
-        nargs="?",
-        metavar="CONFIG",
-        help=f"a YAML file; by default {CONFIG} if it exists, or else the shipped studies",
-    )
+    config_help = f"a YAML file; by default {CONFIG} if it exists, or else the shipped studies"
+    command.add_argument("config", nargs="?", metavar="CONFIG", help=config_help)
     command = commands.add_parser("init", help="write a commented config and the profiles to edit")
     command.set_defaults(action=init)
+
+    command = commands.add_parser("status", help="show what is cached, what would run and how long")
+    command.add_argument("file", nargs="?", type=Path, metavar="CONFIG", help=config_help)
+    command.add_argument("--config", nargs="+", default=[], metavar="KEY=VALUE", help="as for run")
+    command.add_argument("--cores", "-c", type=int, default=os.cpu_count(), help="for the times")
+    command.set_defaults(action=status)
+
+    command = commands.add_parser(
+        "clean", help="list the cache entries that the config does not use"
+    )
+    command.add_argument(
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="CONFIG",
+        help="keep what any of these uses; by default, what `run` alone uses",
+    )
+    command.add_argument("--delete", action="store_true", help="remove the entries too")
+    command.set_defaults(action=clean)
     return parser
 
 
@@ -62,7 +77,39 @@ def run(words: list[str]) -> NoReturn:
             options.insert(0, f"--configfile={file}")
     if not any(word.startswith(_PLACEMENT) for word in words):
         options.append("--cores=all")
+    words = [
+        _shipped_profile(word, before) for before, word in zip(["", *words], words, strict=False)
+    ]
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *options, *words])
+
+
+def _shipped_profile(word: str, before: str) -> str:
+    """Let `--profile slurm` and `--profile profiles/slurm` work in a folder that has no copy."""
+    if word.startswith("--profile="):
+        return f"--profile={_shipped_profile(word.partition('=')[2], '--profile')}"
+    name = word.removeprefix("profiles/").rstrip("/")
+    if before != "--profile" or name not in ("slurm", "generic") or Path(word).exists():
+        return word
+    return str(own if (own := Path("profiles", name)).exists() else WORKFLOW / own)
+
+
+def status(file: Path | None, config: list[str], cores: int) -> None:
+    from eigensweep.io.settings import read_assignments
+    from eigensweep.studies import housekeeping
+    from eigensweep.studies.config import load_studies
+    from eigensweep.studies.plan import Plan
+
+    plan = Plan(load_studies([file] if file else [], read_assignments(config)))
+    print(housekeeping.status(plan, max(cores, 1)))
+
+
+def clean(files: list[Path], delete: bool) -> None:
+    from eigensweep.studies import housekeeping
+    from eigensweep.studies.config import load_studies
+    from eigensweep.studies.plan import Plan
+
+    configs = [load_studies([file]) for file in files] or [load_studies()]
+    print(housekeeping.clean(map(Plan, configs), delete))
 
 
 def init() -> None:

@@ -34,7 +34,7 @@ def extrapolate(
     """`values` has shape (sizes, trials, bandwidths); `epsilon` and `degree`, (sizes, bandwidths).
 
     The bandwidths of one trial share their points, so the estimate's variance is summed trial by
-    trial. The 95% interval also allows for the largest change that a term more or less makes.
+    trial. The 95% interval is widened by the largest change that a term more or less makes.
     """
     logs, length = np.log(values), epsilon / epsilon.max()
     of_length = [np.ones_like(length), length, length**2]
@@ -61,7 +61,7 @@ def extrapolate(
     scatter = weighted_margin(shares.var(axis=1, ddof=1) / trials, trials)
     others = [np.sum(weights([*of_length, *of_degree, term])[0] * means) for term in further]
     others.append(np.sum(weights([*of_length, of_degree[0], *of_degree[2:]])[0] * means))
-    half = np.hypot(scatter, np.abs(others - coefficients[0]).max())
+    half = scatter + np.abs(others - coefficients[0]).max()
     estimate, low, high = np.exp(coefficients[0] + half * np.array([0, -1, 1]))
     return Extrapolation(
         estimate,

@@ -80,13 +80,14 @@ def test_a_mistake_is_named(load, text, message):
         load(text)
 
 
-def test_the_schema_and_key_reference_are_up_to_date():
+def test_the_schema_key_reference_and_conda_environment_are_up_to_date():
     for name, content in generated_files().items():
         assert (ROOT / name).read_text("utf-8") == content, "run `make docs`"
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "config").rglob("*.yaml")), ids=lambda p: p.name)
-def test_shipped_configs_fit_the_schema_and_the_models(path):
+def test_shipped_configs_fit_the_schema_and_the_models(path, monkeypatch):
+    monkeypatch.chdir(ROOT)
     schema = json.loads((ROOT / "config/schema.json").read_text("utf-8"))
     config = yaml.safe_load(path.read_text("utf-8"))
     jsonschema.validate(config, schema)

@@ -42,9 +42,12 @@ def vanishing_bound(setup):
     shape = setup.shape
     rim = sum(np.linalg.norm(np.diff(ring, axis=0), axis=1).sum() for ring in shape.outline())
     layer = setup.epsilon * shape.has_boundary * (rim / shape.volume if shape.is_planar else 6)
+    # Unequal weights count as fewer equal ones.
+    kernel, d = KERNELS[setup.kernel], shape.dimension
+    degree = setup.degree * kernel.moment(d, 0) ** 2 / kernel.moment(d, 0, power=2)
     if setup.connect == "neighbors":
-        return 0.7 * layer + setup.degree**-0.5 + 2 / setup.m**0.5
-    return 0.5 * layer + 5 / setup.degree + 2 / setup.m**0.5
+        return 0.7 * layer + degree**-0.5 + 2 / setup.m**0.5
+    return 0.5 * layer + 5 / degree + 2 / setup.m**0.5
 
 
 def is_supported(choices):

@@ -77,7 +77,7 @@ def test_adjoining_polygons_are_united(read, gap):
         ('{"type": "Polygon"', "line 1"),
         ('{"name": 1}', "not valid GeoJSON"),
         ("", "empty"),
-        (bytes(range(256)), "not a row of numbers"),
+        (bytes(range(256)), "not a row of"),
     ],
 )
 def test_a_fault_is_named_with_its_place(read, content, message):

@@ -13,7 +13,7 @@ def test_an_example_runs_at_a_small_size(project, name):
     text = project.report_text()
     for study in read_settings(ROOT / file)["studies"]:
         assert study in text
-        assert project.table(f"{study}/eigenvalues.csv")["index"].min() == 1
+        assert any((project.results / study).glob("*.png"))
 
 
 def test_enough_sizes_and_bandwidths_give_estimates_and_too_few_say_what_to_add(project):

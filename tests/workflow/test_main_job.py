@@ -1,12 +1,9 @@
 import json
-import subprocess
-import sys
-import zipfile
 
 import numpy as np
 import pytest
 from PIL import Image
-from project import PARTS, Project, clean_environment
+from project import Project
 from pypdf import PdfReader
 
 
@@ -66,25 +63,10 @@ def test_a_bad_config_stops_the_run_with_one_message(project):
 
 
 def test_the_wheel_runs_in_an_empty_folder(tmp_path):
-    source = Project.checkout(
-        tmp_path / "source", [*PARTS, "pyproject.toml", "README.md", ".gitignore"]
-    )
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel"]
-    subprocess.run(build, cwd=source.folder, check=True, capture_output=True)
-    zipfile.ZipFile(next(source.folder.glob("dist/*.whl"))).extractall(tmp_path / "site packages")
-    folder = tmp_path / "my study"
-    folder.mkdir()
-
-    def eigensweep(*words):
-        environment = clean_environment() | {"PYTHONPATH": str(tmp_path / "site packages")}
-        command = [sys.executable, "-m", "eigensweep", *words]
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout + done.stderr
-
-    assert "site packages/eigensweep/workflow/profiles/default" in eigensweep("run", "--dry-run")
-    eigensweep("init")
-    (folder / "config/config.yaml").write_text("studies: {mine: {kind: modes, size: 100}}")
-    assert "Kept  config/config.yaml" in eigensweep("init")
-    eigensweep("run")
-    assert "Modes of the unit square" in Project(folder).report_text()
+    project = Project.installed(tmp_path)
+    assert "site/eigensweep/workflow/profiles/default" in project.command("run", "--dry-run")
+    project.command("init")
+    project.configure(studies={"mine": {"kind": "modes", "size": 100}})
+    assert "Kept  config/config.yaml" in project.command("init")
+    project.command("run")
+    assert "Modes of the unit square" in project.report_text()

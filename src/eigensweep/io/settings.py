@@ -23,6 +23,14 @@ class _Loader(yaml.BaseLoader):
         return merged | own
 
 
+def read_assignments(words: list[str]) -> dict[str, Any]:
+    """From `key=value` on a command line."""
+    try:
+        return {key: yaml.load(value, _Loader) for key, value in (w.split("=", 1) for w in words)}
+    except (ValueError, yaml.YAMLError):
+        raise ValueError(f"--config takes key=value, not {' '.join(words)!r}") from None
+
+
 def read_settings(path: Path) -> dict[str, Any]:
     try:
         settings = yaml.load(path.read_bytes(), _Loader)

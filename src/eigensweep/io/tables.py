@@ -1,5 +1,6 @@
 """Tables to and from the bytes of parquet and CSV files."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -52,7 +53,16 @@ def read_parquets(files: Iterable[bytes]) -> "pd.DataFrame":
 
 
 def csv(table: "pd.DataFrame") -> bytes:
-    return table.to_csv(index=False, lineterminator="\n").encode()
+    table = table.copy(deep=False)
+    for place in np.flatnonzero([kind.kind == "O" for kind in table.dtypes]):
+        table.isetitem(place, table.iloc[:, place].map(_inert))
+    return table.to_csv(index=False, header=list(map(_inert, table)), lineterminator="\n").encode()
+
+
+def _inert(cell: object) -> object:
+    """An apostrophe stops a spreadsheet from running text as a formula."""
+    is_formula = isinstance(cell, str) and re.match(r"[=@\t\r]|[-+](?![\d.]+$)", cell)
+    return f"'{cell}" if is_formula else cell
 
 
 def read_table(path: Path) -> "pd.DataFrame":

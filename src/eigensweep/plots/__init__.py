@@ -1,1 +1,5 @@
 """Figures."""
+
+from eigensweep.plots.matrices import hinton
+
+__all__ = ["hinton"]

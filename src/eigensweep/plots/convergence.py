@@ -65,9 +65,11 @@ def _draw_curve(axes: Axes, curve: Curve, error: str, index: int, alone: bool) -
     rate = curve.rates.set_index("error").loc[error]
     label = literal(curve.label) or "mean"
     if np.isfinite(rate["slope"]):
-        slope = f"slope ${rate['slope']:.2f}$"
-        if np.isfinite(rate["ci_low"]):
-            slope += rf" $\pm\,{rate['ci_high'] - rate['slope']:.2f}$"
+        margin = rate["ci_high"] - rate["slope"]
+        digits = 3 if margin < 0.01 else 2
+        slope = f"slope ${rate['slope']:.{digits}f}$"
+        if np.isfinite(margin):
+            slope += rf" $\pm\,{margin:.{digits}f}$"
         label = f"{label}, {slope}"
         axes.plot(sizes, np.exp(rate["intercept"]) * sizes ** rate["slope"], color=style["color"])
     half = summary[f"{error}_ci_high"] - means

@@ -57,7 +57,7 @@ def _draw(axes: Axes, value: pd.Series, cells: pd.DataFrame) -> None:
         axes.plot(
             "epsilon", "mean", "o-", data=line, color="0.65", ms=2, lw=0.6, label="mean of trials"
         )
-    title = rf"$\lambda_{{{value['index']}}}$"
+    title = rf"$\lambda_{{{value['index']:.0f}}}$"
     if np.isfinite(value["estimate"]):
         used = cells.dropna(subset="fitted").groupby("epsilon")["fitted"].mean()
         curve = PchipInterpolator([0, *used.index], [value["estimate"], *used])

@@ -13,6 +13,7 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
 from scipy.spatial import KDTree
 
 from eigensweep.geometry.domain import Domain
@@ -137,7 +138,7 @@ def _grid(rows: list[list[Panel]]) -> Figure:
         return figure.add_axes((x / width, y / sum(heights), across / width, up / sum(heights)))
 
     # A spike on a few points must not bleach every other panel.
-    limit = max(np.quantile(np.abs(panel.values), 0.995) for panel in panels) or 1.0
+    limit = max(np.quantile(np.abs(panel.values), 0.99) for panel in panels) or 1.0
     colors = ScalarMappable(Normalize(-1.05 * limit, 1.05 * limit), DIVERGING)
     for index, row in enumerate(rows):
         bottom = sum(heights[index + 1 :]) + (below if ends[index] else 0.04)
@@ -151,7 +152,11 @@ def _grid(rows: list[list[Panel]]) -> Figure:
     clipped = max(np.abs(panel.values).max() for panel in panels) > 1.05 * limit
     bar = place(width - right + 0.16, below, 0.09, side * aspect)
     figure.colorbar(
-        colors, bar, extend="both" if clipped else "neither", label=r"value $\times\sqrt{m}$"
+        colors,
+        bar,
+        extend="both" if clipped else "neither",
+        label=r"value $\times\sqrt{m}$",
+        ticks=MaxNLocator(5, integer=True),
     )
     return figure
 

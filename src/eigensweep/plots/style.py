@@ -2,9 +2,9 @@
 
 import io
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
-import matplotlib as mpl
 import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
@@ -51,10 +51,14 @@ def series_style(index: int) -> dict[str, Any]:
     return {"color": COLORS[place], "marker": MARKERS[(place + turn) % len(MARKERS)]}
 
 
+def house_style() -> AbstractContextManager[None]:
+    return matplotlib.style.context(["default", STYLE])
+
+
 def figure_files(name: str, draw: Callable[..., Figure], *data: Any) -> dict[str, bytes]:
     """Draw in the house style, as PNG and PDF. The same data give the same bytes."""
     files = {}
-    with mpl.style.context(["default", STYLE]):
+    with house_style():
         figure = draw(*data)
         options: dict[str, dict[str, Any]] = {
             "png": {"pil_kwargs": {"compress_level": 3}},

@@ -11,9 +11,16 @@ from eigensweep.io.settings import read_settings
 from eigensweep.places import CONFIG, WORKFLOW
 from eigensweep.studies.convergence.model import Convergence
 from eigensweep.studies.fields import Study, find, suggestion
+from eigensweep.studies.kernels.model import Kernels
 from eigensweep.studies.modes.model import Modes
+from eigensweep.studies.roles.model import Roles
 
-KINDS: dict[str, type[Study]] = {"convergence": Convergence, "modes": Modes}
+KINDS: dict[str, type[Study]] = {
+    "convergence": Convergence,
+    "modes": Modes,
+    "roles": Roles,
+    "kernels": Kernels,
+}
 RESERVED_NAMES = ("cache", "logs", "report.pdf", "readme.md")
 
 

@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import Field, model_validator
 
 from eigensweep.geometry.domains import DOMAINS
 from eigensweep.geometry.sampling import SAMPLERS
 from eigensweep.graphs.weights import KERNELS
-from eigensweep.studies.fields import NUMBER, SWEPT, Seed, Study, find, one_of, suggestion
+from eigensweep.studies.fields import NUMBER, SWEPT, Seed, Study, name_or_file, one_of
 from eigensweep.studies.setup import DENSITY_POWERS, Setup
 from eigensweep.studies.steps import Cost, Step, cached_steps
 
@@ -33,27 +33,9 @@ def definition(name: str) -> str:
     return _polygon_text(path, path.stat().st_mtime_ns)
 
 
-def _name_or_file(value: object) -> str:
-    if name := find(value, DOMAINS):
-        return name
-    if not Path(file := str(value)).expanduser().is_file():
-        if "." in file or "/" in file:
-            raise ValueError(f"there is no such file, looking from {Path.cwd()}")
-        raise ValueError(
-            f"that is neither a file nor a built-in domain. {suggestion(value, DOMAINS)}"
-        )
-    definition(file)
-    # A spreadsheet would take such a name in a table for a formula.
-    return f"./{file}" if file.startswith(("=", "+", "-", "@")) else file
-
-
 Size = Annotated[int, Field(ge=2, le=2**27), NUMBER]
 Index = Annotated[int, Field(ge=1, le=1000), NUMBER]
-DomainName = Annotated[
-    str,
-    BeforeValidator(_name_or_file),
-    WithJsonSchema({"type": "string", "examples": list(DOMAINS)}),
-]
+DomainName = Annotated[str, *name_or_file(DOMAINS)]
 
 
 class DomainStudy(Study):

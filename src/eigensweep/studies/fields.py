@@ -6,6 +6,7 @@ import math
 import re
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import (
@@ -46,6 +47,24 @@ def one_of(choices: Collection[str]) -> tuple[Any, ...]:
         return found
 
     return BeforeValidator(resolve), WithJsonSchema({"enum": list(choices)})
+
+
+def name_or_file(names: Collection[str]) -> tuple[Any, ...]:
+    """Annotations for a string that is one of the built-in names, or the path of a file."""
+
+    def resolve(value: object) -> str:
+        if name := find(value, names):
+            return name
+        if not isinstance(value, str | int):
+            raise ValueError("it should be one name or file")
+        if Path(file := str(value)).expanduser().is_file():
+            # In a table, a spreadsheet would take such a name for a formula.
+            return f"./{file}" if file.startswith(("=", "+", "-", "@")) else file
+        if "." in file or "/" in file:
+            raise ValueError(f"there is no such file, looking from {Path.cwd()}")
+        raise ValueError(f"that is neither a file nor a built-in name. {suggestion(value, names)}")
+
+    return BeforeValidator(resolve), WithJsonSchema({"type": "string", "examples": list(names)})
 
 
 def _number(value: object) -> object:

@@ -24,7 +24,9 @@ LIBRARIES = {
         "seaborn",
         "typst",
     )
-} | {"skfem": "scikit-fem"}
+} | {"skfem": "scikit-fem", "sklearn": "scikit-learn", "networkx": "networkx"}
+# Filled before any key is made, if jobs will run with other libraries than this process has.
+JOB_VERSIONS: dict[str, str] = {}
 _STATEMENT_LISTS = ("body", "orelse", "finalbody", "handlers", "cases")
 
 
@@ -58,7 +60,7 @@ def module_path(name: str) -> Path | None:
 
 @cache
 def _version(name: str) -> str:
-    return version(LIBRARIES[name])
+    return JOB_VERSIONS.get(LIBRARIES[name]) or version(LIBRARIES[name])
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The JSON schema and the key reference in config/, both made from the config models.
+"""The files that are made from others: the schema, the key reference and the conda environment.
 
 `python -m eigensweep.studies.reference` rewrites them.
 """
@@ -7,6 +7,7 @@ import json
 from typing import Any
 
 from eigensweep.places import WORKFLOW
+from eigensweep.studies.conda import environment_file
 from eigensweep.studies.config import KINDS
 from eigensweep.studies.fields import SWEEP
 
@@ -41,7 +42,12 @@ def key_reference() -> str:
             if key != "kind":
                 swept = SWEEP in field.metadata
                 default = json.dumps(field.default[0] if swept else field.default).strip('"')
-                cells = [f"`{key}`", f"`{default}`", _values(rules[key]), "yes" * swept]
+                cells = [
+                    f"`{key}`",
+                    "" if default in ("", "null") else f"`{default}`",
+                    _values(rules[key]),
+                    "yes" * swept,
+                ]
                 lines.append(f"| {' | '.join(cells)} | {field.description} |")
     return "\n".join(lines) + "\n"
 
@@ -63,6 +69,7 @@ def generated_files() -> dict[str, str]:
     return {
         "config/schema.json": json.dumps(schema(), indent=1, ensure_ascii=False) + "\n",
         "config/README.md": introduction + MARK + key_reference(),
+        "envs/environment.yaml": environment_file(),
     }
 
 

@@ -3,9 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from eigensweep.io.tables import read_table
 from eigensweep.report.convergence import convergence_section
+from eigensweep.report.kernels import kernels_section
 from eigensweep.report.markup import Section
 from eigensweep.report.modes import modes_section
+from eigensweep.report.roles import roles_section
 from eigensweep.studies.convergence.stored import stored_eigenvalues
 from eigensweep.studies.frames import domains_of, stored_variants
 
@@ -25,4 +28,14 @@ def _modes(folder: Path, spec: dict[str, Any]) -> Section:
     return modes_section(folder.name, spec["config"], variants, domains_of(spec))
 
 
-_WRITERS = {"convergence": _convergence, "modes": _modes}
+def _roles(folder: Path, spec: dict[str, Any]) -> Section:
+    graph = Path(spec["config"]["graph"]).name
+    return roles_section(folder.name, graph, stored_variants(folder, spec, "scores.csv"))
+
+
+def _kernels(folder: Path, spec: dict[str, Any]) -> Section:
+    tables = (read_table(folder / name) for name in ("scores.csv", "limits.csv"))
+    return kernels_section(folder.name, Path(spec["config"]["graph"]).name, *tables)
+
+
+_WRITERS = {"convergence": _convergence, "modes": _modes, "roles": _roles, "kernels": _kernels}

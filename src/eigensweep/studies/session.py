@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from eigensweep.checks import machine_memory
 from eigensweep.studies.config import load_studies
 from eigensweep.studies.limits import require_room
 from eigensweep.studies.locks import BUSY, claim_folder
@@ -41,6 +42,11 @@ class Session:
         except (ValueError, OSError) as error:
             self.failed = True
             sys.exit(f"Error: {error}.")
+
+    def shared_memory_mb(self) -> int:
+        """What the jobs on this machine may ask for together; any one of them may run alone."""
+        requests = (step.cost.request_mb(attempt=1) for step in self.plan.steps)
+        return max(machine_memory() // 10**6, *requests)
 
     def succeed(self) -> None:
         """Snakemake leaves a timer running, for which Python would wait up to a second."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from textwrap import shorten
 from typing import Any
 
-from eigensweep.io.receipts import STUDY_RECEIPTS, is_whole, read_receipt
+from eigensweep.io.receipts import STUDY_RECEIPTS, folder_of, is_whole, read_receipt
 from eigensweep.places import CACHE, PACKAGE, RESULTS, WORKFLOW
 from eigensweep.studies.keys import code_key, digest
 
@@ -19,7 +19,7 @@ MOST_JOBS = 50_000
 
 @dataclass(frozen=True)
 class Cost:
-    seconds: float = 3
+    seconds: float = 2
     memory_mb: float = 400
     threads: int = 1
     disk_mb: float = 0
@@ -50,13 +50,20 @@ class Step:
         return self.receipt.is_relative_to(CACHE)
 
     @property
+    def items(self) -> int:
+        first, last = self.spec["items"]
+        return last + 1 - first
+
+    @property
     def description(self) -> str:
         return f"{self.rule} ({in_words(self.spec.get('parameters', self.wildcards))})"
 
     def is_current(self) -> bool:
         if self.cached:
             return is_whole(self.receipt, self.key)
-        return read_receipt(self.receipt).key == self.key
+        # A study's files need only exist: an edit by hand is no reason to overwrite one.
+        receipt, folder = read_receipt(self.receipt), folder_of(self.receipt)
+        return receipt.key == self.key and all((folder / name).exists() for name in receipt.files)
 
 
 def in_words(parameters: dict[str, Any]) -> str:
@@ -78,11 +85,12 @@ def cached_steps(
     cost: Cost,
     count: int = 1,
     needs: Sequence[Step] = (),
+    given: object = None,
 ) -> list[Step]:
     """Blocks that cover items 0 to `count` − 1 of one cache entry; `cost` is that of one item.
 
     Blocks already in the cache keep their bounds and only the gaps are cut up, so asking for
-    more or fewer items never recomputes one.
+    more or fewer items never recomputes one. What is `given`, such as a path, stays out of the key.
     """
     code = code_key(PACKAGE / source)
     key = digest(code, parameters, [step.key for step in needs])
@@ -92,7 +100,13 @@ def cached_steps(
     limit_jobs(count // length)
     steps = []
     for first, last in _cover(count, done, length):
-        spec = {"parameters": parameters, "items": [first, last], "source": source, "code": code}
+        spec: dict[str, Any] = {
+            "parameters": parameters,
+            "items": [first, last],
+            "source": source,
+            "code": code,
+        }
+        spec["given"] = given
         wildcards = {"key": key, "block": f"{first}-{last}"}
         items = last + 1 - first
         seconds = START_SECONDS + cost.seconds * items

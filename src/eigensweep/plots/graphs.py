@@ -1,0 +1,44 @@
+"""Nodes and edges, kept readable at any size."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PathCollection
+
+from eigensweep.plots.style import literal
+
+MOST_EDGES = 20_000
+MOST_NAMED = 40
+
+
+def draw_edges(axes: Axes, places: np.ndarray, edges: np.ndarray, **style: Any) -> None:
+    """`edges` has a row per edge. Many are thinned, and drawn as a faint bitmap."""
+    crowding = max(1, len(edges) / 200)
+    style = {"color": "0.55", "linewidth": 0.7 / crowding**0.25, "alpha": crowding**-0.4} | style
+    segments = places[edges[:: len(edges) // MOST_EDGES + 1]]
+    axes.add_collection(LineCollection(list(segments), rasterized=crowding > 10, zorder=1, **style))
+
+
+def draw_nodes(
+    axes: Axes, places: np.ndarray, count: int, scale: float = 1, **style: Any
+) -> PathCollection:
+    """Sized for a picture of `count` nodes in all."""
+    area = scale * min(60, max(1.2, 2500 / count))
+    usual: dict[str, Any] = {"edgecolors": "white", "linewidths": 0.3 * (count < 500), "zorder": 2}
+    return axes.scatter(places[:, 0], places[:, 1], area, rasterized=count > 2000, **usual | style)
+
+
+def short(name: str) -> str:
+    return literal(name if len(name) <= 14 else f"{name[:13]}…")
+
+
+def name_nodes(axes: Axes, places: np.ndarray, ids: list[str]) -> None:
+    if len(ids) <= MOST_NAMED:
+        for name, place in zip(ids, places, strict=True):
+            axes.annotate(short(name), place, (3, 3), textcoords="offset points", fontsize=7)
+
+
+def bare(axes: Axes) -> None:
+    axes.set_aspect("equal", "datalim")
+    axes.set_axis_off()

@@ -1,0 +1,1 @@
+"""The `kernels` study: forest kernels and distances over β."""

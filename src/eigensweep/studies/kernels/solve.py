@@ -1,0 +1,54 @@
+"""The matrices of a kernels study."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+
+from eigensweep import kernels
+from eigensweep.graphs.graph import StoredGraph
+from eigensweep.graphs.laplacian import unnormalized
+from eigensweep.kernels.matrices import components
+
+BETAS = np.logspace(-5, 5, 21)
+# Frames of the animation have at most this many nodes a side.
+MOST_DRAWN = 300
+
+
+def solve(weights: sparse.csr_array, beta: float | None) -> dict[str, np.ndarray]:
+    """The matrices for one β; with none, those that span all β."""
+    laplacian = unnormalized(StoredGraph(weights)).matrix()
+    parts = [nodes for nodes, _ in components(weights)]
+    if beta is None:
+        return _limits(laplacian, max(parts, key=len))
+    correlation = kernels.forest_correlation(laplacian, beta)
+    # No threshold joins what has no path, so each component gets its own.
+    recovered = np.zeros(weights.shape, dtype=bool)
+    for square in (np.ix_(nodes, nodes) for nodes in parts):
+        recovered[square] = kernels.threshold_connected(correlation[square])
+    return {
+        "forest": kernels.forest(laplacian, beta),
+        "correlation": correlation,
+        "forest_distances": kernels.adjusted_forest_dists(laplacian, beta),
+        "generalized_distances": kernels.generalized_graph_dists(laplacian, beta),
+        "recovered": recovered,
+    }
+
+
+def _limits(laplacian: sparse.csr_array, nodes: np.ndarray) -> dict[str, np.ndarray]:
+    """The generalised distances in the largest component, between their two limits."""
+    resistance, largest = kernels.resistance(laplacian), laplacian[nodes][:, nodes]
+    ends = dijkstra(abs(largest), unweighted=True), resistance[np.ix_(nodes, nodes)]
+    drawn = np.unique(np.linspace(0, len(nodes) - 1, MOST_DRAWN).astype(int))
+    square, frames, gaps = np.ix_(drawn, drawn), [], []
+    for beta in BETAS:
+        distances = kernels.generalized_graph_dists(largest, beta)
+        frames.append(distances[square])
+        gaps.append([np.linalg.norm(distances - end) / np.linalg.norm(end) for end in ends])
+    return {
+        "resistance": resistance,
+        "betas": BETAS,
+        "gaps": np.array(gaps),
+        "drawn": nodes[drawn],
+        "frames": np.array(frames),
+        "ends": np.array([end[square] for end in ends]),
+    }

@@ -1,0 +1,42 @@
+"""The tables of a kernels study."""
+
+import numpy as np
+import pandas as pd
+
+from eigensweep.io.graphs import NamedGraph
+
+MATRICES = ("forest", "correlation", "forest_distances", "generalized_distances")
+
+
+def matrix_table(ids: list[str], matrices: dict[float, np.ndarray]) -> pd.DataFrame:
+    """Rows and columns by node id. Several matrices are stacked, with their β in a last column."""
+    table = pd.DataFrame(np.vstack(list(matrices.values())), columns=ids)
+    table.insert(0, "node", ids * len(matrices), allow_duplicates=True)
+    if len(matrices) > 1:
+        table.insert(
+            table.shape[1], "beta", np.repeat(list(matrices), len(ids)), allow_duplicates=True
+        )
+    return table
+
+
+def recovery_tables(
+    graph: NamedGraph, beta: float, solved: dict[str, np.ndarray]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The edges that the threshold keeps, and one row of scores."""
+    first, second = np.nonzero(np.triu(solved["recovered"]))
+    ids, is_edge = np.array(graph.ids), graph.weights[first, second] > 0
+    correlations = solved["correlation"][first, second]
+    edges = {
+        "source": ids[first],
+        "target": ids[second],
+        "correlation": correlations,
+        "in_graph": is_edge,
+    }
+    scores = {
+        "beta": beta,
+        "threshold": correlations.min(),
+        "kept": len(first),
+        "edges": graph.weights.nnz // 2,
+    }
+    scores |= {"precision": is_edge.mean(), "recall": is_edge.sum() / scores["edges"]}
+    return pd.DataFrame(edges).assign(beta=beta), pd.DataFrame([scores])

@@ -1,0 +1,1 @@
+"""The `roles` study: GraphWave on one graph."""

@@ -1,0 +1,84 @@
+import subprocess
+import time
+
+import pytest
+from project import Project
+
+STUDIES = ("convergence", "box", "lshape")
+TABLES = [f"results/{study}/eigenvalues.csv" for study in STUDIES]
+QUICK = ["--seconds-between-status-checks=1", "--latency-wait=3"]
+QUICK_SLURM = [*QUICK, "--slurm-init-seconds-before-status-checks=1"]
+
+
+def tables(project):
+    return [project.contents(study) for study in STUDIES]
+
+
+def jobs(finished):
+    return finished.read_text().splitlines() if finished.exists() else []
+
+
+@pytest.fixture(scope="module")
+def local(tmp_path_factory):
+    project = Project.checkout(tmp_path_factory.mktemp("local") / "checkout")
+    project.run(*TABLES)
+    return tables(project)
+
+
+def test_the_slurm_profile_gives_the_local_results_in_few_jobs(slurm, project, local):
+    before = len(jobs(slurm))
+    project.run(*TABLES, "--profile", "profiles/slurm", *QUICK_SLURM, cores=None)
+    assert tables(project) == local
+    assert 0 < len(jobs(slurm)) - before <= 12
+
+
+def test_the_generic_profile_does_too_from_an_installed_package(slurm, tmp_path, local):
+    before, project = len(jobs(slurm)), Project.installed(tmp_path)
+    project.command("run", *TABLES, "--profile", "profiles/generic", *QUICK)
+    assert tables(project) == local
+    assert 0 < len(jobs(slurm)) - before <= 12
+
+
+@pytest.mark.parametrize("profile", ["slurm", "generic"])
+def test_a_job_that_dies_is_retried_with_more_memory_and_time(slurm, tmp_path, profile):
+    project = Project.installed(tmp_path)
+    (project.folder / "mine.yaml").write_text("studies: {s: {kind: convergence, sizes: 64}}")
+    script = project.library / "eigensweep/workflow/scripts/convergence_trials.py"
+    script.write_text(
+        """import os, subprocess
+with open("requests", "a") as file:
+    subprocess.run(["squeue", "-h", "-o", "%m %l", "-j", os.environ["SLURM_JOB_ID"]], stdout=file)
+if len(open("requests").readlines()) == 1:
+    os.kill(os.getpid(), 9)
+"""
+        + script.read_text()
+    )
+    options = QUICK_SLURM if profile == "slurm" else QUICK
+    project.command("run", "mine.yaml", "results/s/summary.csv", f"--profile={profile}", *options)
+    lines = (project.folder / "requests").read_text().splitlines()
+    first, second = (
+        [int(word.rstrip("M").split(":")[0]) for word in line.split()] for line in lines
+    )
+    assert second[0] == pytest.approx(2 * first[0], abs=1)
+    assert second[1] > first[1]
+    assert project.table("s/summary.csv")["trials"].tolist() == [30]
+
+
+def test_a_full_disk_loses_nothing(tmp_path, local):
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=40m", "tmpfs", tmp_path], check=True)
+    try:
+        project = Project.checkout(tmp_path / "checkout")
+        run = project.start(*TABLES)
+        while len(project.stamps("cache/*/*/*.json")) < 3 and run.poll() is None:
+            time.sleep(0.01)
+        subprocess.run(["dd", "if=/dev/zero", f"of={tmp_path}/filler"], capture_output=True)
+        output = run.communicate(timeout=120)[0]
+        assert run.returncode != 0
+        assert "disk is full" in output or "No space left" in output
+        (tmp_path / "filler").unlink()
+        finished = project.stamps("cache/*/*/*.json")
+        project.run(*TABLES)
+        assert tables(project) == local
+        assert finished.items() <= project.stamps("cache/*/*/*.json").items()
+    finally:
+        subprocess.run(["umount", "--lazy", tmp_path])

@@ -1,0 +1,119 @@
+"""After any interruption, the same command ends with the tables of an undisturbed run."""
+
+import contextlib
+import os
+import random
+import signal
+import time
+
+import psutil
+import pytest
+from project import Project
+
+STUDIES = {
+    "sweep": {"kind": "convergence", "sizes": [64, 256, 1024]},
+    "box": {"kind": "modes", "size": 2048},
+}
+TABLES = ("results/sweep/summary.csv", "results/box/eigenvalues.csv")
+KILLS = int(os.getenv("KILLS", "4"))
+
+
+def tables(project):
+    return [project.contents(study) for study in STUDIES]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    project = Project.checkout(tmp_path_factory.mktemp("undisturbed") / "checkout")
+    project.configure(studies=STUDIES)
+    start = time.monotonic()
+    project.run(*TABLES)
+    return tables(project), time.monotonic() - start
+
+
+def kill_a_job(run):
+    for child in psutil.Process(run.pid).children(recursive=True)[-1:]:
+        child.kill()
+
+
+INTERRUPTIONS = {
+    "SIGKILL": lambda run: os.killpg(run.pid, signal.SIGKILL),
+    "Ctrl-C": lambda run: os.killpg(run.pid, signal.SIGINT),
+    "SIGKILL that leaves the jobs running": lambda run: run.kill(),
+    "a killed job": kill_a_job,
+}
+
+
+@pytest.mark.parametrize("seed", range(KILLS))
+def test_a_run_killed_at_a_random_moment_goes_on(project, undisturbed, seed):
+    expected, seconds = undisturbed
+    project.configure(studies=STUDIES)
+    run = project.start(*TABLES, start_new_session=True)
+    time.sleep(random.Random(seed).uniform(0.15, 0.95) * seconds)
+    with contextlib.suppress(ProcessLookupError, psutil.NoSuchProcess):
+        list(INTERRUPTIONS.values())[seed % len(INTERRUPTIONS)](run)
+    run.wait(timeout=120)
+    receipts = project.stamps("cache/*/*/*.json")
+    finished = {
+        name: stamp
+        for name, stamp in receipts.items()
+        if '"key": null' not in (project.results / name).read_text()
+    }
+
+    project.run(*TABLES)
+    run.stdout.close()
+    assert tables(project) == expected
+    assert finished.items() <= project.stamps("cache/*/*/*.json").items()
+
+
+def test_a_second_run_stops_and_leaves_the_first_alone(project, undisturbed):
+    project.configure(studies=STUDIES)
+    first = project.start(*TABLES, start_new_session=True)
+    wait_for((project.results / "logs").exists)
+    os.killpg(first.pid, signal.SIGSTOP)
+    try:
+        second = project.run(*TABLES, "--config", "bandwidth_factor=2", succeeds=False)
+        cleaning = project.command("clean", "--delete", succeeds=False)
+        project.run("--dry-run", "--config", "bandwidth_factor=2")
+    finally:
+        os.killpg(first.pid, signal.SIGCONT)
+    first.communicate(timeout=120)
+    assert "another run is at work in this folder" in second
+    assert "another run" in cleaning
+    assert first.returncode == 0
+    assert tables(project) == undisturbed[0]
+
+
+def test_damaged_cache_files_are_recomputed_and_never_averaged(project, undisturbed):
+    project.configure(studies=STUDIES)
+    project.run(*TABLES)
+    cut, gone, flipped = sorted(project.results.glob("cache/convergence_trials/*/7.parquet"))
+    good, before = flipped.read_bytes(), project.stamps()
+    cut.write_bytes(cut.read_bytes()[:100])
+    gone.unlink()
+    project.run(*TABLES)
+    assert tables(project) == undisturbed[0]
+    assert len(project.stamps().items() - before.items()) == 60
+
+    flipped.write_bytes(good[:30] + bytes([good[30] ^ 1]) + good[31:])
+    (project.results / "sweep/summary.csv").unlink()
+    assert "7.parquet is damaged" in project.run(*TABLES, succeeds=False)
+    project.run(*TABLES)
+    assert tables(project) == undisturbed[0]
+
+
+def test_a_failed_trial_is_named_and_no_mean_is_made_without_it(project):
+    project.configure(studies={"sweep": {"kind": "convergence", "sizes": [64]}})
+    line = "    points = draw_points(setup, trial)\n"
+    project.edit("src/eigensweep/studies/sampled.py", line, f"{line}    1 / (trial - 7)\n")
+    output = project.run(succeeds=False)
+    assert "Failed at trial 7 with m=64, domain=box" in output
+    assert "division by zero" in output
+    assert not (project.results / "sweep/summary.csv").exists()
