@@ -11,6 +11,8 @@ SUITES = {
     "sweep": "workflow.big_sweep",
     "requests": "requests.memory_requests",
     "coverage": "coverage.interval_coverage",
+    "manifold": "manifold.manifold_suite",
+    "recovery": "manifold.recovery_suite",
     "roles": "roles.roles_suite",
     "kernels": "kernels.kernels_suite",
 }

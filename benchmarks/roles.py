@@ -23,15 +23,15 @@ def dense_formula(graph: nx.Graph, scales: np.ndarray) -> np.ndarray:
     )
 
 
-def karate_club(graph: nx.Graph, scales: np.ndarray, mechanism: str) -> None:
+def karate_club(graph: nx.Graph, scales: np.ndarray) -> None:
     # Its own __init__ imports libraries that no longer install; GraphWave needs none of them.
     if "karateclub" not in sys.modules:
         sys.modules["karateclub"] = package = util.module_from_spec(util.find_spec("karateclub"))
         sys.path.append(f"{package.__path__[0]}/node_embedding/structural")
     for scale in scales:
-        options = {"sample_number": len(TIMES), "step_size": TIMES[1], "switch": 10**6}
+        options = {"sample_number": len(TIMES), "step_size": TIMES[1]}
         model = import_module("graphwave").GraphWave(
-            heat_coefficient=scale, mechanism=mechanism, **options
+            heat_coefficient=scale, mechanism="approximate", **options
         )
         model.fit(graph.copy())
 
@@ -45,9 +45,8 @@ def roles_suite() -> Iterator[Row]:
         theirs = best_time(lambda: exact.append(dense_formula(graph, scales)))
         np.testing.assert_allclose(rows, exact[0], rtol=0, atol=1e-7)
         yield faster(case, ours, "the dense formula", theirs)
-        theirs = min(
-            best_time(lambda m=m: karate_club(graph, scales, m)) for m in ("exact", "approximate")
-        )
+        # Its exact mode multiplies whole matrices for every node, and takes far longer.
+        theirs = best_time(lambda: karate_club(graph, scales))
         yield faster(case, ours, "Karate Club", theirs)
 
     setup = """

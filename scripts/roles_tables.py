@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from eigensweep.io.tables import csv, read_parquets
-from eigensweep.studies.frames import stacked
+from eigensweep.studies.frames import stacked, variant_mark
 from eigensweep.studies.graph_source import load_labels, planned_graph
 from eigensweep.studies.job import running_job
 from eigensweep.studies.roles.tables import role_tables
@@ -13,11 +13,10 @@ with running_job() as job:
     config, variants, swept = (job.spec[key] for key in ("config", "variants", "swept"))
     labels = np.array(load_labels(config["graph"], config["labels"]))
     embeddings, tables = [], []
-    for number, cell in enumerate(job.spec["cells"], start=1):
+    for number, cell in enumerate(job.spec["cells"]):
         graph, rows = planned_graph(*cell["graph"]), read_parquets(job.cached(cell["key"]))
         roles, scores = role_tables(graph, rows.to_numpy(), labels, config["clusters"])
-        # In a sweep, a number stands for the variant, so that only the ids are text.
-        marks = {"variant": number} if swept else {}
+        marks = variant_mark(job.spec, number)
         embeddings.append(pd.concat([roles[["node"]].assign(**marks), rows], axis=1))
         tables.append((roles, scores.assign(**marks)))
     job.renew_study()

@@ -10,7 +10,17 @@ _HOMES = {
     "graph_eigenpairs": "solvers.interface",
     "graphwave": "roles.graphwave",
 }
-_SUBMODULES = ("geometry", "graphs", "kernels", "metrics", "plots", "rkhs", "roles", "solvers")
+_SUBMODULES = (
+    "geometry",
+    "graphs",
+    "kernels",
+    "manifold",
+    "metrics",
+    "plots",
+    "rkhs",
+    "roles",
+    "solvers",
+)
 __all__ = [*_HOMES, *_SUBMODULES]
 
 

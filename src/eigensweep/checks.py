@@ -11,7 +11,7 @@ import numpy as np
 T = TypeVar("T")
 
 
-def real_array(values: Any, name: str) -> np.ndarray:
+def real_array(values: Any, name: str, check_finite: bool = True) -> np.ndarray:
     """`values` as finite float64. The result may share memory with them: do not write to it."""
     try:
         array = np.asarray(values)
@@ -20,7 +20,7 @@ def real_array(values: Any, name: str) -> np.ndarray:
         array = array.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be real numbers: {error}") from None
-    if not np.isfinite(array).all():
+    if check_finite and not np.isfinite(array).all():
         place = np.argwhere(~np.isfinite(array))[0].tolist()
         raise ValueError(f"{name} must be finite, but entry {place} is {array[tuple(place)]}")
     return array

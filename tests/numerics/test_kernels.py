@@ -210,6 +210,7 @@ def test_entries_that_differ_by_rounding_go_together():
         (lambda: kernels.forest(laplacian(DGM, "symmetric")), "row 0 .* sums to"),
         (lambda: kernels.forest([[1, -1], [-2, 2]]), r"not symmetric: entry \(0, 1\)"),
         (lambda: kernels.forest(sparse.csr_array([[1, np.nan], [-1, 1]])), "nan"),
+        (lambda: kernels.forest([[1, np.nan], [-1, 1]]), "row 0 .* nan"),
         (lambda: kernels.forest(laplacian(DGM), 0), "beta"),
         (lambda: kernels.resistance(laplacian(DGM), pairs=[(0, 15)]), "rows are 0 to 14"),
         (lambda: kernels.resistance(sparse.csr_array((10**6, 10**6))), "GB.*pairs="),

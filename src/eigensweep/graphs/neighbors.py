@@ -121,26 +121,40 @@ def nearest_graph(
 
     The radius in an edge's weight is the longer of its ends' distances to their last neighbour.
     """
-    size = len(points)
-    require_edges(2 * size * neighbors)
-    tree, order, place = _tree(points)
+    size, order = len(points), spatial_order(points)
     points = points[order]
-    distances, found = tree.query(points, neighbors + 1, workers=thread_count())
-    found = place[found]
-    is_self = found == np.arange(size)[:, None]
-    # Among many copies of one point, the search may not return the point itself.
-    is_self[~is_self.any(axis=1), -1] = True
-    columns = found[~is_self]
+    distances, columns = nearest_neighbors(points, neighbors)
+    columns = columns.ravel()
     values = np.ones(len(columns))
     if kernel.profile:
         reach = np.maximum(distances[:, -1], np.finfo(float).tiny)
         radii = np.maximum(reach.repeat(neighbors), reach[columns])
-        values = kernel.profile((distances[~is_self] / radii) ** 2)
+        values = kernel.profile((distances.ravel() / radii) ** 2)
     pointers = np.arange(size + 1) * neighbors
     directed = narrow_indices(sparse.csr_array((values, columns, pointers), shape=(size, size)))
     intrinsic = intrinsic or points.shape[1]
     layout = Layout(points, distances[:, -1] * kernel.spread(intrinsic) ** 0.5, intrinsic)
     return NeighborGraph(StoredGraph(directed.maximum(directed.T), layout), order, distances.max())
+
+
+def nearest_neighbors(
+    points: np.ndarray, count: int, of: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The distances and indices of the nearest others to each point, or to those listed in `of`."""
+    of = np.arange(len(points)) if of is None else of
+    require_edges(2 * len(of) * count)
+    distances, found = _tree(points)[0].query(points[of], count + 1, workers=thread_count())
+    is_self = found == of[:, None]
+    # Among many copies of one point, the search may not return the point itself.
+    is_self[~is_self.any(axis=1), -1] = True
+    return distances[~is_self].reshape(-1, count), found[~is_self].reshape(-1, count).astype(
+        np.int32
+    )
+
+
+def spatial_order(points: np.ndarray) -> np.ndarray:
+    """An order in which near points mostly come together, which speeds up all that follows."""
+    return _tree(points)[1]
 
 
 def _tree(points: np.ndarray) -> tuple[Any, np.ndarray, np.ndarray]:

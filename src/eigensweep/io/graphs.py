@@ -2,8 +2,6 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +10,7 @@ import numpy as np
 from scipy import io, sparse
 
 from eigensweep.graphs.adjacency import as_adjacency, checked_weights
-from eigensweep.io.text import Row, is_number, read_text, split_rows, to_numbers
+from eigensweep.io.text import Row, blaming, is_number, read_text, split_rows, to_numbers
 
 _ENDS = r"source|target|from|to|src|dst|start|end|((from|to)?_?(node|vertex|id|name))+_?[12ab]?"
 _WEIGHT = r"weight|value|strength|count|conductance"
@@ -25,29 +23,10 @@ class NamedGraph:
     weights: sparse.csr_array
 
 
-@contextmanager
-def _blaming(path: Path, wanted: str) -> Iterator[None]:
-    import networkx as nx
-
-    try:
-        yield
-    except OSError as error:
-        raise ValueError(f"cannot read {path}: {error.strerror or error}") from None
-    except (
-        ValueError,
-        KeyError,
-        SyntaxError,
-        EOFError,
-        zipfile.BadZipFile,
-        nx.NetworkXError,
-    ) as error:
-        raise ValueError(f"{path} gives no {wanted}: {error}") from None
-
-
 def read_graph(path: Path) -> NamedGraph:
     import networkx as nx
 
-    with _blaming(path, "graph"):
+    with blaming(path, "graph", KeyError, SyntaxError, zipfile.BadZipFile, nx.NetworkXError):
         match Path(path.name.lower().removesuffix(".gz")).suffix:
             case ".mtx":
                 return named(io.mmread(path), first=1)
@@ -136,7 +115,7 @@ def _edge_list(text: str) -> NamedGraph:
 
 def read_labels(path: Path, ids: list[str]) -> list[str]:
     """From lines of a node and its label. A node that is not listed gets an empty label."""
-    with _blaming(path, "labels"):
+    with blaming(path, "labels"):
         rows, known = _body(read_text(path), f"{_ENDS}|{_LABEL}")[1], set(ids)
         labels: dict[str, str] = {}
         for row in rows:

@@ -10,7 +10,7 @@ import shapely
 from shapely.geometry import shape
 
 from eigensweep.geometry.polygon import united
-from eigensweep.io.text import number_table, read_text
+from eigensweep.io.text import blaming, number_table, read_text
 
 _WKT = re.compile(r"\b(MULTI)?POLYGON\s*(ZM?|M)?\s*\([-+\d\s.,()eE]*\)", re.IGNORECASE)
 _AXES = (("x", "y"), ("lon", "lat"), ("longitude", "latitude"), ("easting", "northing"))
@@ -18,22 +18,19 @@ _AXES = (("x", "y"), ("lon", "lat"), ("longitude", "latitude"), ("easting", "nor
 
 def read_polygon(path: Path) -> str:
     """The WKT of the one polygon in a file, whose format is told from its content."""
-    try:
+    with blaming(path, "domain", shapely.errors.ShapelyError):
         text = read_text(path)
         if text.lstrip().startswith(("{", "[")):
-            return united(_json_shapes(json.loads(text)))
+            try:
+                return united(_json_shapes(json.loads(text)))
+            except (KeyError, TypeError, IndexError) as error:
+                raise ValueError(f"it is not valid GeoJSON ({error!r})") from None
         if named := re.findall(r"POLYGON\s*(?:ZM?|M)?\s*\(\s*\(", text, re.IGNORECASE):
             found = [match[0] for match in _WKT.finditer(text)]
             if len(found) < len(named):
                 raise ValueError("its WKT holds something other than numbers between the brackets")
             return united(shapely.from_wkt(found))
         return united([_vertex_polygon(text)])
-    except OSError as error:
-        raise ValueError(f"cannot read {path}: {error.strerror}") from None
-    except (KeyError, TypeError, IndexError) as error:
-        raise ValueError(f"{path} is not valid GeoJSON ({error!r})") from None
-    except (ValueError, shapely.errors.ShapelyError) as error:
-        raise ValueError(f"{path} gives no domain: {str(error).strip()}") from None
 
 
 def _json_shapes(item: Any) -> list[shapely.Geometry]:

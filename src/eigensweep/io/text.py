@@ -4,7 +4,8 @@ import csv
 import gzip
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,17 @@ MOST_BYTES = 200 * 10**6
 _NUMBER = re.compile(r"[-+−]?(\d+\.?\d*|\d+,\d+|\.\d+)([eE][+-]?\d+)?")
 # Such as 1,234: a decimal in one country and a thousand in another.
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+@contextmanager
+def blaming(path: Path, wanted: str, *faults: type[Exception]) -> Iterator[None]:
+    """Turn whatever goes wrong in reading a file into one message that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise ValueError(f"cannot read {path}: {error.strerror or error}") from None
+    except (ValueError, EOFError, *faults) as error:  # type: ignore[misc]
+        raise ValueError(f"{path} gives no {wanted}: {str(error).strip()}") from None
 
 
 def read_text(path: Path) -> str:

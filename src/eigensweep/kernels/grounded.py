@@ -44,7 +44,7 @@ def ground(weights: Weights, excess: float, mass: np.ndarray | None = None) -> G
     mass = np.ones(size) if mass is None else mass
     degrees = weights @ np.ones(size)
     node = int(degrees.argmax())
-    links = (np.arange(size) == node) @ weights
+    links = sparse.csr_array(weights[[node]]).toarray()[0]
     inverse = _by_cholesky(weights, degrees + excess * mass, node)
     if inverse is None:
         others = np.flatnonzero(np.arange(size) != node)

@@ -38,11 +38,11 @@ def require_dense(size: int, advice: str = "Use a smaller graph") -> None:
     require_memory(40 * size**2, f"a dense result for {size:,} nodes", advice)
 
 
-def dense_square(matrix: Any, name: str) -> np.ndarray:
+def dense_square(matrix: Any, name: str, check_finite: bool = True) -> np.ndarray:
     if sparse.issparse(matrix):
         require_dense(max(matrix.shape))
         matrix = matrix.toarray()
-    array = real_array(matrix, name)
+    array = real_array(matrix, name, check_finite)
     if array.ndim != 2 or array.shape[0] != array.shape[1] or not array.size:
         raise ValueError(f"{name} must be a square matrix, not one of shape {array.shape}")
     return array
@@ -59,8 +59,8 @@ def asymmetry(matrix: np.ndarray) -> tuple[int, int] | None:
     return None
 
 
-def dense_symmetric(matrix: Any, name: str) -> np.ndarray:
-    array = dense_square(matrix, name)
+def dense_symmetric(matrix: Any, name: str, check_finite: bool = True) -> np.ndarray:
+    array = dense_square(matrix, name, check_finite)
     if entry := asymmetry(array):
         raise ValueError(
             f"{name} is not symmetric: entry {entry} is {array[entry]}, and entry {entry[::-1]} "
@@ -75,9 +75,10 @@ def weights_of(laplacian: Any) -> Weights:
         return as_adjacency(laplacian)[0]
     name, weights = "the Laplacian", None
     if not sparse.issparse(laplacian):
-        laplacian = dense_square(laplacian, name)
+        # The row sums will show any entry that is not finite.
+        laplacian = dense_square(laplacian, name, check_finite=False)
         if np.count_nonzero(laplacian[::8]) > DENSE_FILL * laplacian[::8].size:
-            weights = -dense_symmetric(laplacian, name)
+            weights = -dense_symmetric(laplacian, name, check_finite=False)
             degrees = -weights.diagonal()
             np.fill_diagonal(weights, 0)
     if weights is None:
@@ -94,7 +95,7 @@ def weights_of(laplacian: Any) -> Weights:
         weights = checked_weights(weights, range(len(degrees)))
     sums = degrees - weights @ np.ones(len(degrees))
     # Loose enough for a Laplacian that was made in single precision.
-    for row in np.flatnonzero(np.abs(sums) > 1e-5 * np.abs(degrees))[:1]:
+    for row in np.flatnonzero(~np.isfinite(sums) | (np.abs(sums) > 1e-5 * np.abs(degrees)))[:1]:
         raise ValueError(
             f"row {row} of {name} sums to {sums[row]:g}, and those of D − W sum to zero"
         )
@@ -110,7 +111,7 @@ def inverse_beta(beta: Any) -> float:
 def components(weights: Weights) -> Iterator[tuple[np.ndarray, Weights]]:
     """The nodes and the weights of each component."""
     if isinstance(weights, np.ndarray):
-        reached = frontier = np.arange(len(weights)) == 0
+        reached = frontier = (weights[0] > 0) | (np.arange(len(weights)) == 0)
         while frontier.any() and not reached.all():
             frontier = (frontier @ weights > 0) & ~reached
             reached = reached | frontier

@@ -8,11 +8,11 @@ Lehoucq 2006), so a step takes inner products with W only.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
+from typing import Protocol
 
 import numpy as np
 from scipy.linalg import lapack
 
-from eigensweep.graphs.laplacian import Laplacian
 from eigensweep.threads import each, spans
 
 Preconditioner = Callable[[np.ndarray], None]
@@ -24,6 +24,21 @@ RESIDUAL_TOLERANCE = 1e-7
 RESIDUAL_FLOOR = 1e-13
 # Smooth error keeps falling after rounding hides it from the residual, so go on a little.
 STEPS_AT_FLOOR = 10
+
+
+class Operator(Protocol):
+    """A positive semidefinite matrix that acts on the rows of a block, such as a `Laplacian`."""
+
+    @property
+    def size(self) -> int: ...
+
+    @property
+    def norm_bound(self) -> float: ...
+
+    @property
+    def null_vectors(self) -> np.ndarray: ...
+
+    def apply(self, block: np.ndarray, out: np.ndarray) -> np.ndarray: ...
 
 
 @dataclass(frozen=True)
@@ -45,15 +60,15 @@ def tolerances(values: np.ndarray, residuals: np.ndarray, norm: float) -> np.nda
 
 
 def lobpcg(
-    laplacian: Laplacian, start: np.ndarray, count: int, precondition: Preconditioner, patience: int
+    operator: Operator, start: np.ndarray, count: int, precondition: Preconditioner, patience: int
 ) -> Estimate:
     """Improve the rows of `start` until the first `count` converge; the rest are guards.
 
     Gives up when `patience` steps do not cut the worst residual to a quarter.
     """
-    basis = _Basis(laplacian, len(start))
+    basis = _Basis(operator, len(start))
     basis.directions(len(start))[:] = start
-    norm = laplacian.norm_bound
+    norm = operator.norm_bound
     active, steps_at_floor = len(start), 0
     history: list[float] = []
     while True:
@@ -85,14 +100,14 @@ def eigh(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 class _Basis:
-    def __init__(self, laplacian: Laplacian, width: int) -> None:
-        self.laplacian, self.width = laplacian, width
-        self.nulls = len(laplacian.null_vectors)
-        self.spans = spans(laplacian.size)
+    def __init__(self, operator: Operator, width: int) -> None:
+        self.apply, self.width = operator.apply, width
+        self.nulls = len(operator.null_vectors)
+        self.spans = spans(operator.size)
         # Rows a power of two apart would fight over the same cache lines.
-        shape = (self.nulls + 3 * width, laplacian.size + 72)
-        self.rows, self.images = (np.empty(shape)[:, : laplacian.size] for _ in range(2))
-        self.rows[: self.nulls] = laplacian.null_vectors
+        shape = (self.nulls + 3 * width, operator.size + 72)
+        self.rows, self.images = (np.empty(shape)[:, : operator.size] for _ in range(2))
+        self.rows[: self.nulls] = operator.null_vectors
         self.images[: self.nulls] = 0
         self.known = self.nulls
         self.projected = np.zeros((0, 0))
@@ -111,7 +126,7 @@ class _Basis:
         """
         nulls, known, total = self.nulls, self.known, self.known + count
         fresh = self._orthonormal_directions(count)
-        self.laplacian.apply(self.rows[known:total], out=self.images[known:total])
+        self.apply(self.rows[known:total], out=self.images[known:total])
         operator = np.zeros((total, total))
         operator[nulls:known, nulls:known] = self.projected
         operator[nulls:, known:] = self._inner(self.rows[nulls:total], self.images[known:total])

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from eigensweep.io.settings import read_settings
 from eigensweep.places import CONFIG, WORKFLOW
 from eigensweep.studies.convergence.model import Convergence
+from eigensweep.studies.embedding.model import Embedding
 from eigensweep.studies.fields import Study, find, suggestion
 from eigensweep.studies.kernels.model import Kernels
 from eigensweep.studies.modes.model import Modes
@@ -18,6 +19,7 @@ from eigensweep.studies.roles.model import Roles
 KINDS: dict[str, type[Study]] = {
     "convergence": Convergence,
     "modes": Modes,
+    "embedding": Embedding,
     "roles": Roles,
     "kernels": Kernels,
 }

@@ -23,6 +23,11 @@ def stacked(parts: Iterable[tuple[dict[str, Any], pd.DataFrame]], swept: list[st
     return pd.concat(labelled, ignore_index=True)
 
 
+def variant_mark(spec: dict[str, Any], place: int) -> dict[str, int]:
+    """In a swept embedding a number stands for the variant, so that only the ids are text."""
+    return {"variant": place + 1} if spec["swept"] else {}
+
+
 def stored_variants(folder: Path, spec: dict[str, Any], *files: str) -> list[Variant]:
     """The reverse of `stacked`, for tables in a study's folder."""
     tables = [read_table(folder / file) for file in files]

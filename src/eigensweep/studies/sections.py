@@ -5,6 +5,7 @@ from typing import Any
 
 from eigensweep.io.tables import read_table
 from eigensweep.report.convergence import convergence_section
+from eigensweep.report.embedding import embedding_section
 from eigensweep.report.kernels import kernels_section
 from eigensweep.report.markup import Section
 from eigensweep.report.modes import modes_section
@@ -28,6 +29,11 @@ def _modes(folder: Path, spec: dict[str, Any]) -> Section:
     return modes_section(folder.name, spec["config"], variants, domains_of(spec))
 
 
+def _embedding(folder: Path, spec: dict[str, Any]) -> Section:
+    variants = stored_variants(folder, spec, "scores.csv")
+    return embedding_section(folder.name, spec["config"]["points"], variants)
+
+
 def _roles(folder: Path, spec: dict[str, Any]) -> Section:
     graph = Path(spec["config"]["graph"]).name
     return roles_section(folder.name, graph, stored_variants(folder, spec, "scores.csv"))
@@ -38,4 +44,10 @@ def _kernels(folder: Path, spec: dict[str, Any]) -> Section:
     return kernels_section(folder.name, Path(spec["config"]["graph"]).name, *tables)
 
 
-_WRITERS = {"convergence": _convergence, "modes": _modes, "roles": _roles, "kernels": _kernels}
+_WRITERS = {
+    "convergence": _convergence,
+    "modes": _modes,
+    "embedding": _embedding,
+    "roles": _roles,
+    "kernels": _kernels,
+}

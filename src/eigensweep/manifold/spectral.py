@@ -1,0 +1,138 @@
+"""Laplacian eigenmaps (Belkin and Niyogi, 2003) and diffusion maps (Coifman and Lafon, 2006)."""
+
+import numbers
+
+import numpy as np
+
+from eigensweep.checks import positive_number
+from eigensweep.graphs.graph import Layout, StoredGraph
+from eigensweep.graphs.laplacian import Laplacian, random_walk
+from eigensweep.graphs.scaled import ScaledGraph
+from eigensweep.manifold.estimator import Embedding
+from eigensweep.manifold.harmonics import independent_coordinates
+from eigensweep.manifold.neighborhoods import Neighborhoods, nearest
+from eigensweep.solvers.lowest import lowest_eigenpairs
+
+# Eigenvectors to choose each coordinate from.
+CHOICES = 10
+MOST_NEIGHBORS = 120
+
+
+class _Spectral(Embedding):
+    """Gaussian weights exp(−d² / 2 width²) on the neighbours."""
+
+    width: float | None
+    textbook: bool
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        if self.width is not None:
+            positive_number(self.width, "width")
+
+    def _default_neighbors(self, points: np.ndarray) -> int:
+        # Enough that the width, which is the same everywhere, limits the kernel and not the count.
+        return int(np.clip(len(points) // 10, 10, MOST_NEIGHBORS))
+
+    def _neighborhoods(self, points: np.ndarray) -> Neighborhoods:
+        near = (
+            nearest(points, self.n_neighbors_) if self.textbook else super()._neighborhoods(points)
+        )
+        reach = near.distances[:, min(near.distances.shape[1], 10) - 1]
+        self.width_ = self.width or float(np.median(reach))
+        return near
+
+    def _graph(self, points: np.ndarray, near: Neighborhoods) -> StoredGraph:
+        squares = (near.distances / self.width_) ** 2
+        weights = np.exp(-squares / 2).clip(1e-12 if self.width else 1e-3)
+        lengths = np.sqrt(np.vecdot(weights, squares) / weights.sum(axis=1)) * self.width_
+        dimension = min(self.n_components, points.shape[1])
+        return StoredGraph(near.graph(weights), Layout(points, lengths, dimension))
+
+    def _coordinates_of(self, laplacian: Laplacian) -> tuple[np.ndarray, np.ndarray]:
+        """Eigenvalues, and vectors of mean square one under the walk's stationary distribution."""
+        count = (
+            self.n_components
+            if self.textbook
+            else min(CHOICES * self.n_components, laplacian.size - 1)
+        )
+        pairs, mass = lowest_eigenpairs(laplacian, count + 1), laplacian.root_mass**2
+        values, vectors = pairs.values[1:], pairs.vectors[:, 1:]
+        vectors = vectors / np.sqrt(mass @ vectors**2 / mass.sum())
+        if self.textbook:
+            return values, vectors
+        values, mixing = independent_coordinates(values, vectors, self.n_components)
+        return values, vectors @ mixing
+
+
+class LaplacianEigenmaps(_Spectral):
+    """The lowest nonconstant solutions of L u = λ D u.
+
+    `n_neighbors` and the Gaussian `width` come from the data unless given. By default, neighbours
+    across a fold are dropped and harmonics of earlier coordinates are skipped; `textbook` does
+    neither.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 2,
+        n_neighbors: int | None = None,
+        *,
+        width: float | None = None,
+        textbook: bool = False,
+    ) -> None:
+        self.n_components = n_components
+        self.n_neighbors = n_neighbors
+        self.width = width
+        self.textbook = textbook
+
+    def _embed(self, points: np.ndarray, near: Neighborhoods) -> np.ndarray:
+        return self._coordinates_of(random_walk(self._graph(points, near)))[1]
+
+
+class DiffusionMap(_Spectral):
+    """The coordinates μ^time ψ of a random walk on the kernel, divided by density^alpha.
+
+    The kernel is cut off at `n_neighbors`, or joins `all_pairs`. The other options are those of
+    `LaplacianEigenmaps`.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 2,
+        n_neighbors: int | None = None,
+        *,
+        width: float | None = None,
+        alpha: float = 1.0,
+        time: float = 1.0,
+        all_pairs: bool = False,
+        textbook: bool = False,
+    ) -> None:
+        self.n_components = n_components
+        self.n_neighbors = n_neighbors
+        self.width = width
+        self.alpha = alpha
+        self.time = time
+        self.all_pairs = all_pairs
+        self.textbook = textbook
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        if not isinstance(self.alpha, numbers.Real) or not 0 <= self.alpha <= 1:
+            raise ValueError(f"alpha must be from 0 to 1, not {self.alpha!r}")
+        if self.time != 0:
+            positive_number(self.time, "time")
+        if self.all_pairs and self.n_neighbors is not None:
+            raise ValueError("give either n_neighbors or all_pairs, and not both")
+
+    def _default_neighbors(self, points: np.ndarray) -> int:
+        return len(points) - 1 if self.all_pairs else super()._default_neighbors(points)
+
+    def _embed(self, points: np.ndarray, near: Neighborhoods) -> np.ndarray:
+        graph = self._graph(points, near)
+        # The kernel's diagonal is 1. It adds to the density and the row sums, but not to L.
+        scaling = (graph.degrees + 1) ** -self.alpha
+        scaled = ScaledGraph(graph, scaling)
+        values, vectors = self._coordinates_of(
+            Laplacian(scaled, scaled.degrees, scaled.degrees + scaling**2, walk=True)
+        )
+        return vectors * np.abs(1 - values) ** self.time

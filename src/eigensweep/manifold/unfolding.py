@@ -1,0 +1,113 @@
+"""An embedding that keeps local distances."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+
+from eigensweep.graphs.graph import StoredGraph
+from eigensweep.graphs.laplacian import unnormalized
+from eigensweep.manifold.estimator import Embedding, principal_coordinates
+from eigensweep.manifold.neighborhoods import Neighborhoods, patch_spans, tangent_coordinates
+from eigensweep.solvers.algebraic import algebraic_methods
+
+LANDMARKS = 40
+MOST_STEPS, MEMORY, TOLERANCE = 150, 10, 1e-5
+
+
+class Unfolding(Embedding):
+    """Lay the data flat, in their own units, with each small patch as rigid as possible.
+
+    Each point's neighbourhood is projected on its tangent plane, which removes most noise. From
+    a start by landmark Isomap, the patches are turned and the points moved until they agree. Only
+    local distances count, so holes do no harm.
+
+    `n_neighbors` is the size of a patch; by default the one at which patches are flattest.
+    """
+
+    def __init__(self, n_components: int = 2, n_neighbors: int | None = None) -> None:
+        self.n_components = n_components
+        self.n_neighbors = n_neighbors
+
+    def _embed(self, points: np.ndarray, near: Neighborhoods) -> np.ndarray:
+        dimension, size = self.n_components, len(points)
+        flat = np.concatenate([
+            tangent_coordinates(points, *near.patches(span), dimension)[0]
+            for span in patch_spans(points, near)
+        ])  # fmt: skip
+        offsets = (flat[:, 1:] - flat[:, :1]) * near.kept[..., None]
+        start = _landmark_isomap(near.graph(near.distances), dimension)
+
+        ties = near.matrix(near.kept * 1.0)
+        laplacian = unnormalized(StoredGraph(ties + ties.T))
+        solve = next(algebraic_methods(laplacian, MOST_STEPS * dimension))(laplacian)
+        # Row (a, i) of this, times the coordinates, is Σ_j offset_ija (y_j − y_i).
+        parts = offsets.transpose(2, 0, 1)
+        blocks = [near.matrix(part) - sparse.diags_array(part.sum(axis=1)) for part in parts]
+        moments = sparse.vstack(blocks, format="csr")
+
+        def step(coordinates: np.ndarray) -> tuple[float, np.ndarray]:
+            """The misfit less a constant, and a move that lowers it."""
+            products = (
+                (moments @ coordinates).reshape(dimension, size, dimension).transpose(1, 0, 2)
+            )
+            turns = _nearest_orthogonal(products)
+            pulls, image = (
+                moments.T @ turns.transpose(1, 0, 2).reshape(-1, dimension),
+                laplacian.apply(coordinates.T),
+            )
+            move = pulls.T - image
+            solve(move)
+            return np.vdot(image, coordinates.T) - 2 * np.vdot(turns, products), (
+                move - move.mean(axis=1, keepdims=True)
+            ).T
+
+        return principal_coordinates(_accelerated(step, start), dimension)
+
+
+def _nearest_orthogonal(matrices: np.ndarray) -> np.ndarray:
+    if matrices.shape[1] != 2:
+        left, _, right = np.linalg.svd(matrices)
+        return left @ right
+    # In the plane, a formula is thirty times quicker than the SVD.
+    (a, b), (c, d) = matrices.transpose(1, 2, 0)
+    sign = np.where(a * d >= b * c, 1.0, -1.0)
+    cosine, sine = a + sign * d, b - sign * c
+    length = np.hypot(cosine, sine).clip(1e-300)
+    return (np.array([[cosine, sine], [-sign * sine, sign * cosine]]) / length).transpose(2, 0, 1)
+
+
+def _accelerated(
+    step: Callable[[np.ndarray], tuple[float, np.ndarray]], start: np.ndarray
+) -> np.ndarray:
+    """Anderson's mixing of the last few moves: plain ones straighten a long strip too slowly."""
+    here, safe, least = start, start, np.inf
+    moves: list[np.ndarray] = []
+    targets: list[np.ndarray] = []
+    for _ in range(MOST_STEPS):
+        misfit, move = step(here)
+        if misfit > least and len(moves) > 1:
+            here, moves, targets = safe, [], []
+            continue
+        least, safe = misfit, here + move
+        if np.linalg.norm(move) <= TOLERANCE * np.linalg.norm(here - here.mean(axis=0)):
+            break
+        moves, targets = [*moves[-MEMORY:], move.ravel()], [*targets[-MEMORY:], safe.ravel()]
+        changes = np.diff(moves, axis=0)
+        shares = np.linalg.lstsq(changes @ changes.T, changes @ moves[-1], rcond=1e-12)[0]
+        here = safe - (shares @ np.diff(targets, axis=0)).reshape(here.shape)
+    return safe
+
+
+def _landmark_isomap(lengths: sparse.csr_array, dimension: int) -> np.ndarray:
+    """De Silva and Tenenbaum's scaling of the path lengths to a few landmarks."""
+    size = lengths.shape[0]
+    count = min(size, max(LANDMARKS, 4 * dimension))
+    landmarks = np.linspace(0, size - 1, count).astype(int)  # the points are in spatial order
+    squares = dijkstra(lengths, indices=landmarks) ** 2
+    squares -= squares[:, landmarks].mean(axis=1, keepdims=True)
+    squares -= squares.mean(axis=0)
+    values, vectors = np.linalg.eigh(-squares[:, landmarks] / 2)
+    roots = np.sqrt(values.clip(1e-12 * values[-1]))
+    return -squares.T @ (vectors / roots)[:, : -dimension - 1 : -1] / 2

@@ -1,0 +1,1 @@
+"""The `embedding` study: manifold embeddings over methods and their settings."""

@@ -1,0 +1,69 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from eigensweep.io.points import read_points
+
+POINTS = [[0.5, 1.0], [1.5, -2.25], [3.0, 4.5]]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="points.csv", **options):
+        (tmp_path / name).write_text(content, "utf-8")
+        return read_points(tmp_path / name, **options)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("content", "ids", "colors"),
+    [
+        ("0.5 1\n1.5 -2.25\n3 4.5", "1 2 3", None),
+        ("ID,x,y,Class\n007,0.5,1,2\nNA,1.5,-2.25,2\n9,3,4.5,7", "007 NA 9", [2, 2, 7]),
+        (
+            "\ufeffA survey;;\r\n\r\nx;y;species\r\n0,5;1;oak\r\n1,5;-2,25;oak\r\n3;4,5;elm",
+            "1 2 3",
+            ["oak", "oak", "elm"],
+        ),
+        (",x,y\n0,0.5,1\n1,1.5,-2.25\n2,3,4.5", "0 1 2", None),
+        ("a\t0.5\t1\nb\t1.5\t-2.25\nc\t3\t4.5", "a b c", None),
+        ("x,y,r,g,b\n0.5,1,9,8,7\n1.5,-2.25,1,2,3\n3,4.5,5,5,5", "1 2 3", [9, 1, 5]),
+    ],
+)
+def test_ids_and_colours_are_never_coordinates(read, content, ids, colors):
+    table = read(content)
+    assert table.points.tolist() == POINTS
+    assert table.ids == ids.split()
+    assert (table.colors if colors is None else table.colors.tolist()) == colors
+
+
+def test_the_other_formats(read, tmp_path):
+    pd.DataFrame(POINTS, ["p", "q", "r"], ["x", "y"]).to_parquet(tmp_path / "p.parquet")
+    np.save(tmp_path / "p.npy", POINTS)
+    assert read_points(tmp_path / "p.parquet").ids == ["p", "q", "r"]
+    for name in ("p.parquet", "p.npy"):
+        assert read_points(tmp_path / name).points.tolist() == POINTS
+    assert read("0.5 1.5 2.5 117 73 49\n3.5 4.5 5.5 91 87 74", "scan.XYZ").points.shape == (2, 3)
+
+
+def test_a_doubtful_column_must_be_named(read):
+    content = "0.5 1 2\n1.5 -2.25 0\n3 4.5 2"
+    with pytest.raises(ValueError, match="column 3 has only whole numbers"):
+        read(content)
+    assert read(content, color_column="3").points.tolist() == POINTS
+    assert read(content, columns=["1", "2", "3"]).points.shape == (3, 3)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("x,y\n1,2\n3,NA\n5,6\n7,8", {}, "line 3.*'NA' for a number"),
+        ("x,y,z\n1,2,3\n4,5\n5,6,7", {}, "line 3"),
+        ("x,y\n1,2\n3,4", {"color_column": "kind"}, "no column 'kind', only x, y"),
+        ("just words\nand more", {}, "line 2"),
+    ],
+)
+def test_a_fault_is_named(read, content, options, message):
+    with pytest.raises(ValueError, match=message):
+        read(content, **options)
