@@ -19,6 +19,7 @@ lint: .venv/installed .venv/linters
 	$(VENV) -m ruff check .
 	$(VENV) -m ruff format --check .
 	$(VENV) -m mypy
+	.venv/bin/lint-imports --no-cache
 	$(VENV) -m snakefmt --check Snakefile rules
 	$(VENV) -m snakemake --lint
 

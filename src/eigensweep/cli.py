@@ -2,8 +2,11 @@
 
 import argparse
 import os
+import re
+import shlex
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -12,6 +15,48 @@ from eigensweep.places import CONFIG, WORKFLOW
 
 # With one of these, the user has said where jobs run and how many at once.
 _PLACEMENT = ("--cores", "-c", "--jobs", "-j", "--profile", "--executor", "-e")
+
+_GRAPH = "an edge list, .mtx, .graphml, .gml or .npz file, or a built-in name such as houses"
+# For each command: the kind of study, the key of its argument, two lines of help, and its options.
+_SINGLE_STUDIES = {
+    "modes": (
+        "modes",
+        "domain",
+        "draw the eigenvectors of a shape",
+        "a WKT, GeoJSON or vertex-list file, or a built-in name such as disk",
+        {
+            "size": "the number of points; 8192 by default",
+            "show": "which eigenvectors, counted from 1",
+            "boundary": "neumann or dirichlet",
+        },
+    ),
+    "embed": (
+        "embedding",
+        "points",
+        "lay curved data flat",
+        "a table of points as text, .parquet or .npy, or a built-in name such as swiss_roll",
+        {
+            "method": "unfolding (the default), hessian, laplacian, diffusion, lle or isomap",
+            "columns": "the coordinates, by name or by number from 1",
+            "id_column": "likewise, the ids",
+            "color_column": "likewise, what to colour by",
+        },
+    ),
+    "roles": (
+        "roles",
+        "graph",
+        "find the structural roles of a graph's nodes",
+        _GRAPH,
+        {"labels": "a file of nodes and their known roles", "clusters": "how many roles"},
+    ),
+    "kernels": (
+        "kernels",
+        "graph",
+        "compute a graph's forest kernels and distances",
+        _GRAPH,
+        {"beta": "one or more values of beta in (I + beta L)^-1; 1 by default"},
+    ),
+}
 
 
 def main() -> None:
@@ -42,6 +87,20 @@ def _parser() -> argparse.ArgumentParser:
     )
     config_help = f"a YAML file; by default {CONFIG} if it exists, or else the shipped studies"
     command.add_argument("config", nargs="?", metavar="CONFIG", help=config_help)
+    for verb, (kind, key, purpose, given, options) in _SINGLE_STUDIES.items():
+        command = commands.add_parser(
+            verb,
+            help=purpose,
+            description=f"{purpose.capitalize()}. Leaves NAME.yaml, to grow into a sweep.",
+        )
+        command.add_argument("subject", metavar=key.upper(), help=given)
+        command.add_argument("--name", help="of the study and its folder in results/")
+        for option, meaning in options.items():
+            many = "+" if option in ("show", "beta", "columns", "method") else None
+            command.add_argument(f"--{option.replace('_', '-')}", nargs=many, help=meaning)
+        command.add_argument("--cores", "-c", default="all", help="by default all")
+        command.set_defaults(action=partial(run_one, kind, key))
+
     command = commands.add_parser("init", help="write a commented config and the profiles to edit")
     command.set_defaults(action=init)
 
@@ -81,6 +140,21 @@ def run(words: list[str]) -> NoReturn:
         _shipped_profile(word, before) for before, word in zip(["", *words], words, strict=False)
     ]
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *options, *words])
+
+
+def run_one(
+    kind: str, key: str, subject: str, name: str | None, cores: str, **options: object
+) -> NoReturn:
+    from eigensweep.io.settings import write_settings
+    from eigensweep.studies.config import resolve
+
+    stem = re.sub(r"\W+", "-", Path(subject).name.partition(".")[0]).strip("-")[:60]
+    name = name or f"{stem or 'my'}-{kind}"
+    study = {"kind": kind, key: subject} | {k: value for k, value in options.items() if value}
+    resolve(settings := {"studies": {name: study}})
+    write_settings(file := Path(f"{name}.yaml"), settings)
+    print(f"Wrote {file}. After editing it: eigensweep run {shlex.quote(str(file))}", flush=True)
+    run([str(file), f"--cores={cores}"])
 
 
 def _shipped_profile(word: str, before: str) -> str:

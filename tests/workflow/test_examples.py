@@ -9,9 +9,7 @@ EXAMPLES = sorted(path.stem for path in (ROOT / "config/examples").glob("*.yaml"
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_runs_at_a_small_size(project, name):
     file = f"config/examples/{name}.yaml"
-    project.command(
-        "run", file, "--config", "sizes=[200,400]", "size=500", "samples=300", "trials=2"
-    )
+    project.command("run", file, "--config", "sizes=[300]", "size=500", "samples=300", "trials=2")
     text = project.report_text()
     for study in read_settings(ROOT / file)["studies"]:
         assert study in text

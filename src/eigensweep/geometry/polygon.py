@@ -76,9 +76,9 @@ def united(shapes: Sequence[shapely.Geometry]) -> str:
     if len(parts) > 1:
         seam = SEAM * max(np.ptp(np.reshape(whole.bounds, (2, 2)), axis=0))
         closed = whole.buffer(seam, join_style="mitre").buffer(-seam, join_style="mitre")
-        if len(shapely.get_rings(shapely.get_parts(closed))) < len(
-            shapely.get_rings(shapely.get_parts(whole))
-        ) or closed.length < whole.length * (1 - 1e-4):
+        rings = [len(shapely.get_rings(shapely.get_parts(shape))) for shape in (closed, whole)]
+        # Closing moves vertices by a rounding error, so keep it only if it closed something.
+        if rings[0] < rings[1] or closed.length < whole.length * (1 - 1e-4):
             whole = closed.simplify(seam)
     if not isinstance(whole, shapely.Polygon):
         smallest = min(whole.geoms, key=shapely.area).representative_point()

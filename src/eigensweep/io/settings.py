@@ -1,5 +1,6 @@
-"""Read a YAML or JSON config file."""
+"""Config files in YAML or JSON."""
 
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -44,3 +45,20 @@ def read_settings(path: Path) -> dict[str, Any]:
     if not isinstance(settings, dict | None):
         raise ValueError(f"{path} should hold lines of the form key: value")
     return settings or {}
+
+
+def write_settings(path: Path, settings: dict[str, Any]) -> None:
+    """Replace only a file that this function wrote and that nobody has edited since."""
+
+    def signed(body: str) -> str:
+        mark = zlib.crc32(body.encode())
+        return f"# Once you edit this file, eigensweep leaves it alone. ({mark:x})\n{body}"
+
+    if path.exists():
+        content = path.read_text("utf-8", "replace")
+        if content != signed(content.partition("\n")[2]):
+            raise ValueError(
+                f"{path} holds your own settings. Use `eigensweep run`, or another --name"
+            )
+    body = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
+    path.write_text(signed(body), "utf-8")

@@ -8,7 +8,9 @@ import numpy as np
 from eigensweep.graphs.neighbors import nearest_neighbors
 
 SAMPLE = 1500
-# A coordinate is new if the earlier ones predict less than this share of its variance.
+# The next eigenvector is a harmonic if the earlier coordinates predict this share of its variance.
+HARMONIC = 0.65
+# What replaces it must be less predictable than this.
 MOST_PREDICTED = 0.45
 # It mixes the new modes with up to this many times the least eigenvalue among them.
 ROUGHEST = 2.5
@@ -30,8 +32,10 @@ def independent_coordinates(
         # An orthonormal basis of the combinations that are orthogonal to those chosen.
         rest = np.linalg.svd(mixes)[2][len(mixes) :].T
         rest = rest @ np.linalg.eigh(rest.T * values @ rest)[1]
-        known = (predicted @ rest).T @ (predicted @ rest) / len(sample)
-        if known[0, 0] < MOST_PREDICTED / 2:  # no harmonic is in the way
+        # Against the values themselves, so that the noise of the prediction averages out.
+        known = (predicted @ rest).T @ (sample @ rest) / len(sample)
+        known = (known + known.T) / 2
+        if known[0, 0] < HARMONIC:
             mixes.append(rest[:, 0])
             continue
         shares, directions = np.linalg.eigh(known)

@@ -10,7 +10,7 @@ from eigensweep.graphs.laplacian import Laplacian, random_walk
 from eigensweep.graphs.scaled import ScaledGraph
 from eigensweep.manifold.estimator import Embedding
 from eigensweep.manifold.harmonics import independent_coordinates
-from eigensweep.manifold.neighborhoods import Neighborhoods, nearest
+from eigensweep.manifold.neighborhoods import SURE, Neighborhoods, nearest
 from eigensweep.solvers.lowest import lowest_eigenpairs
 
 # Eigenvectors to choose each coordinate from.
@@ -31,7 +31,7 @@ class _Spectral(Embedding):
 
     def _default_neighbors(self, points: np.ndarray) -> int:
         # Enough that the width, which is the same everywhere, limits the kernel and not the count.
-        return int(np.clip(len(points) // 10, 10, MOST_NEIGHBORS))
+        return int(np.clip(len(points) // 5, 10, MOST_NEIGHBORS))
 
     def _neighborhoods(self, points: np.ndarray) -> Neighborhoods:
         near = (
@@ -43,7 +43,9 @@ class _Spectral(Embedding):
 
     def _graph(self, points: np.ndarray, near: Neighborhoods) -> StoredGraph:
         squares = (near.distances / self.width_) ** 2
-        weights = np.exp(-squares / 2).clip(1e-12 if self.width else 1e-3)
+        # A stray point keeps some hold on its nearest, or it would get an eigenvector to itself.
+        is_held = (np.arange(squares.shape[1]) < SURE) & (not self.textbook)
+        weights = np.exp(-squares / 2).clip(np.where(is_held, 1e-2, 1e-12))
         lengths = np.sqrt(np.vecdot(weights, squares) / weights.sum(axis=1)) * self.width_
         dimension = min(self.n_components, points.shape[1])
         return StoredGraph(near.graph(weights), Layout(points, lengths, dimension))

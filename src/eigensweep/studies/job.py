@@ -12,7 +12,7 @@ from typing import Any
 from eigensweep import __version__
 from eigensweep.io.receipts import Delivery, folder_of, read_files, withdraw
 from eigensweep.places import PACKAGE
-from eigensweep.studies.keys import code_key
+from eigensweep.studies.keys import code_key, source_stamp
 from eigensweep.studies.locks import announce_job
 from eigensweep.studies.steps import in_words
 
@@ -66,7 +66,8 @@ def running_job() -> Iterator[Job]:
     try:
         announce_job()
         job = Job(json.load(sys.stdin))
-        if "code" in job.spec and code_key(PACKAGE / job.spec["source"]) != job.spec["code"]:
+        is_touched = "code" in job.spec and job.spec["stamp"] != source_stamp()
+        if is_touched and code_key(PACKAGE / job.spec["source"]) != job.spec["code"]:
             raise ValueError(
                 "the numerical code or libraries differ from those that this run was planned "
                 "with. If you edited them meanwhile, run again."

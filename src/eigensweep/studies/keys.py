@@ -3,8 +3,8 @@
 import ast
 import hashlib
 import json
+import sys
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +35,15 @@ def digest(*parts: Any) -> str:
 
 
 @cache
+def source_stamp() -> str:
+    """Changes with any file of the package, or with the Python. Far quicker than `code_key`."""
+    return digest(sys.prefix, sorted(path.stat().st_ctime_ns for path in PACKAGE.rglob("*.py")))
+
+
+@cache
 def code_key(source: Path) -> str:
     """A hash of this source, all that it imports from the package, and the libraries they use."""
+    source_stamp()  # before any source is read
     seen: dict[Path, str] = {}
     libraries = set()
     waiting = [source]
@@ -44,7 +51,9 @@ def code_key(source: Path) -> str:
         if (path := waiting.pop()) not in seen:
             seen[path], imports = _read(path)
             libraries |= {name.partition(".")[0] for name in imports} & LIBRARIES.keys()
-            waiting += filter(None, map(module_path, imports))
+            # Importing a module runs its package's __init__ too.
+            packages = (name.rpartition(".")[0] for name in imports)
+            waiting += filter(None, map(module_path, {*imports, *packages}))
     return digest(sorted(seen.values()), {name: _version(name) for name in libraries})
 
 
@@ -60,6 +69,8 @@ def module_path(name: str) -> Path | None:
 
 @cache
 def _version(name: str) -> str:
+    from importlib.metadata import version
+
     return JOB_VERSIONS.get(LIBRARIES[name]) or version(LIBRARIES[name])
 
 

@@ -20,6 +20,7 @@ from eigensweep.studies.plan import Plan
 class Session:
     def __init__(self, files: Iterable[Path], overrides: Mapping[str, Any], dry_run: bool) -> None:
         self.started, self.failed = time.time(), False
+        gc.freeze()  # the collector need not search all of Snakemake again and again
         try:
             studies = load_studies(files, overrides)
             # Before planning, since the plan depends on what is in the cache.
@@ -61,5 +62,4 @@ class Session:
     def end(self, executed: bool) -> None:
         if executed and not self.failed and (message := results_message(self.plan)):
             print(message, file=sys.stderr)
-        # Spares the exiting interpreter a search for cycles among all of Snakemake's objects.
-        gc.freeze()
+        gc.freeze()  # nor once more on the way out

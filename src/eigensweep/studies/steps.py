@@ -9,7 +9,7 @@ from typing import Any
 
 from eigensweep.io.receipts import STUDY_RECEIPTS, folder_of, is_whole, read_receipt
 from eigensweep.places import CACHE, PACKAGE, RESULTS, WORKFLOW
-from eigensweep.studies.keys import code_key, digest
+from eigensweep.studies.keys import code_key, digest, source_stamp
 
 # Long enough to repay a job's start-up, short enough to lose little in a crash.
 BLOCK_SECONDS = 20
@@ -106,7 +106,7 @@ def cached_steps(
             "source": source,
             "code": code,
         }
-        spec["given"] = given
+        spec |= {"given": given, "stamp": source_stamp()}
         wildcards = {"key": key, "block": f"{first}-{last}"}
         items = last + 1 - first
         seconds = START_SECONDS + cost.seconds * items
