@@ -37,16 +37,20 @@ class _Spectral(Embedding):
         near = (
             nearest(points, self.n_neighbors_) if self.textbook else super()._neighborhoods(points)
         )
-        reach = near.distances[:, min(near.distances.shape[1], 10) - 1]
-        self.width_ = self.width or float(np.median(reach))
+        self.width_ = self._width(near)
         return near
 
+    def _width(self, near: Neighborhoods) -> float:
+        """The usual distance to the tenth neighbour. Each component has its own."""
+        return self.width or float(np.median(near.distances[:, :10][:, -1]))
+
     def _graph(self, points: np.ndarray, near: Neighborhoods) -> StoredGraph:
-        squares = (near.distances / self.width_) ** 2
+        width = self._width(near)
+        squares = (near.distances / width) ** 2
         # A stray point keeps some hold on its nearest, or it would get an eigenvector to itself.
         is_held = (np.arange(squares.shape[1]) < SURE) & (not self.textbook)
         weights = np.exp(-squares / 2).clip(np.where(is_held, 1e-2, 1e-12))
-        lengths = np.sqrt(np.vecdot(weights, squares) / weights.sum(axis=1)) * self.width_
+        lengths = np.sqrt(np.vecdot(weights, squares) / weights.sum(axis=1)) * width
         dimension = min(self.n_components, points.shape[1])
         return StoredGraph(near.graph(weights), Layout(points, lengths, dimension))
 
