@@ -9,7 +9,7 @@ from eigensweep.graphs.neighbors import nearest_neighbors
 
 SAMPLE = 1500
 # The next eigenvector is a harmonic if the earlier coordinates predict this share of its variance.
-HARMONIC = 0.65
+HARMONIC = 0.8
 # What replaces it must be less predictable than this.
 MOST_PREDICTED = 0.45
 # It mixes the new modes with up to this many times the least eigenvalue among them.
