@@ -71,6 +71,7 @@ def test_the_other_formats(file, tmp_path):
         ("a b\nb c 2\nc d 1\nd e 1", "g", "line 1"),
         ("from,to,year\na,b,1999", "g", "is column 'year' a weight"),
         ("1 2 1 5\n2 3 1 6", "g", "Add a header"),
+        ("target,weight\na,1\nb,2", "g", "not both a source and a target"),
         ("<graphml", "g.graphml", "gives no graph"),
         ("nonsense", "g.npz", "gives no graph"),
         ("nonsense", "g.mtx", "gives no graph"),

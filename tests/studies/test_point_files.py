@@ -61,6 +61,8 @@ def test_a_doubtful_column_must_be_named(read):
         ("x,y\n1,2\n3,NA\n5,6\n7,8", {}, "line 3.*'NA' for a number"),
         ("x,y,z\n1,2,3\n4,5\n5,6,7", {}, "line 3"),
         ("x,y\n1,2\n3,4", {"color_column": "kind"}, "no column 'kind', only x, y"),
+        ("id,x,y,kind\na,1,2,p\nb,3,4,q\nTotal,4,6,", {}, "line 4.*summary"),
+        ("id,x,y,kind\na,1,2,p\nb,3,4,q\nc,4,6,", {}, "line 4"),
         ("just words\nand more", {}, "line 2"),
     ],
 )

@@ -70,6 +70,7 @@ def test_adjoining_polygons_are_united(read, gap):
         ("0 0\n1 0\n1 1\ntotal", "line 4"),
         ("0\t0\n1,250\t0\n1,250\t900", "'1,250' may be a decimal or thousands"),
         ("1 0 0\n2 1 0\n3 1 1", "header that names x and y"),
+        ("x,y\n#DIV/0!,0\n1,0\n1,1\n0,1", "line 2"),
         ("0 0\n1 1", "under three vertices"),
         ("POLYGON ((0 0, 1 0, 1 1))", "closed"),
         ("POLYGON ((0 0, 1 0, nan 1, 0 0))", "other than numbers"),

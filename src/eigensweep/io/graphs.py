@@ -86,6 +86,8 @@ def _edge_list(text: str) -> NamedGraph:
     ends = [i for i, name in enumerate(header) if re.fullmatch(_ENDS, name) and name != "id"]
     ends = ends if len(ends) == 2 else [0, 1]
     weight = [i for i, name in enumerate(header) if re.fullmatch(_WEIGHT, name)][:1]
+    if set(weight) & set(ends):
+        raise ValueError("it has a weight, but not both a source and a target")
     if not header and width > 3:
         raise ValueError(
             f"{rows[0]} has {width} cells. Add a header that names source, target and weight"

@@ -1,6 +1,7 @@
 """Read a table of points, with its ids and colours."""
 
 import re
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -79,10 +80,10 @@ def _columns(path: Path) -> tuple[list[str], list[np.ndarray], Sequence[Sequence
         return stored.column_names, table, [column.to_pylist() for column in stored.columns]
 
     rows = split_rows(read_text(path))
-    width, sample = (
-        len(rows[-1].cells),
-        [row for row in rows[-20:] if len(row.cells) == len(rows[-1].cells)],
-    )
+    if re.fullmatch(r"(grand )?(total|sum|mean|average)s?:?", rows[-1].cells[0].casefold()):
+        raise ValueError(f"{rows[-1]} looks like a summary and not a point. Remove it")
+    width = statistics.mode(len(row.cells) for row in rows[::-1][:20])
+    sample = [row for row in rows[-20:] if len(row.cells) == width]
     numeric = [
         i for i in range(width) if 2 * sum(is_number(row.cells[i]) for row in sample) > len(sample)
     ]
@@ -105,7 +106,7 @@ def _columns(path: Path) -> tuple[list[str], list[np.ndarray], Sequence[Sequence
     )
     rows = rows[first:]
     for row in (row for row in rows if len(row.cells) != width):
-        raise ValueError(f"{row} does not have {width} cells as the last line does")
+        raise ValueError(f"{row} does not have {width} cells as most lines do")
     text = list(zip(*(row.cells for row in rows), strict=True))
     numbers = dict(zip(numeric, to_numbers(rows, numeric).T, strict=True))
     table = [numbers[i] if i in numbers else np.array(text[i]) for i in range(width)]

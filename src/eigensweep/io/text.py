@@ -14,6 +14,8 @@ import numpy as np
 
 MOST_BYTES = 200 * 10**6
 _NUMBER = re.compile(r"[-+−]?(\d+\.?\d*|\d+,\d+|\.\d+)([eE][+-]?\d+)?")
+# What a spreadsheet leaves in a broken cell, which must not pass for a comment.
+_CELL_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 # Such as 1,234: a decimal in one country and a thousand in another.
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
@@ -60,7 +62,8 @@ def split_rows(text: str) -> list[Row]:
     lines = [
         (number, line.strip())
         for number, line in enumerate(text.splitlines(), start=1)
-        if line.strip(" \t\xa0,;|\"'") and not re.match(comment, line.lstrip(' \t"'))
+        if line.strip(" \t\xa0,;|\"'")
+        and (not re.match(comment, start := line.lstrip(' \t"')) or _CELL_ERROR.match(start))
     ]
     if not lines:
         raise ValueError("it is empty")
