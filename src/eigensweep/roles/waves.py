@@ -18,30 +18,7 @@ STIFFEST = 1e9
 LANES = 32
 # The default scales, in steps of a walk.
 DEFAULT_STEPS = (0.5, 1.0, 2.0, 4.0)
-# A value ψ of the heat shows near t = 1/ψ, and those values span decades.
-DEFAULT_TIMES = (
-    2,
-    2.5,
-    3.2,
-    4,
-    5,
-    6.3,
-    8,
-    10,
-    13,
-    16,
-    20,
-    25,
-    32,
-    40,
-    50,
-    63,
-    80,
-    100,
-    130,
-    160,
-    200,
-)
+DEFAULT_TIMES = range(4, 101, 4)
 
 
 class HeatWaves:
