@@ -92,7 +92,19 @@ def _read(path: Path) -> tuple[str, list[str]]:
             if statements := getattr(node, field, None):
                 statements[:] = [item for item in statements if not _is_docstring(item)]
                 nodes += statements
-    return digest(ast.unparse(tree)), imports
+    return digest(_spelled(tree)), imports
+
+
+def _spelled(node: object) -> str:
+    """A syntax tree as text. Unlike `ast.unparse`, it is the same in every version of Python."""
+    if isinstance(node, ast.Constant):
+        return ascii(node.value)
+    if isinstance(node, ast.JoinedStr):  # some versions put empty pieces into f-strings
+        return f"f{_spelled([part for part in node.values if getattr(part, 'value', 0) != ''])}"
+    if isinstance(node, ast.AST):
+        fields = (f"{name}={_spelled(value)}" for name, value in ast.iter_fields(node) if value)
+        return f"{type(node).__name__}({','.join(fields)})"
+    return f"[{','.join(map(_spelled, node))}]" if isinstance(node, list) else ascii(node)
 
 
 def _is_docstring(statement: ast.AST) -> bool:
