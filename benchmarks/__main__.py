@@ -1,30 +1,52 @@
 """Run the named suites, or all of them, and print a Markdown table."""
 
 import argparse
+import re
 from importlib import import_module
 
+from benchmarks.timing import ROOT
+
+PAGE = ROOT / "docs/benchmarks.md"
+HEAD = "| suite | case | eigensweep | compared with | ratio |\n|---|---|---|---|---|\n"
 SUITES = {
     "box": "eigensolver.box",
     "graphs": "eigensolver.other_graphs",
     "scale": "eigensolver.scale",
     "workflow": "workflow.shipped_run",
     "sweep": "workflow.big_sweep",
-    "requests": "requests.memory_requests",
-    "coverage": "coverage.interval_coverage",
     "manifold": "manifold.manifold_suite",
-    "recovery": "manifold.recovery_suite",
     "roles": "roles.roles_suite",
     "kernels": "kernels.kernels_suite",
+    "interfaces": "interfaces.interfaces_suite",
+    "requests": "requests.memory_requests",
+    "coverage": "coverage.interval_coverage",
+    "recovery": "manifold.recovery_suite",
 }
+
+
+def record(suite: str, lines: list[str]) -> None:
+    """Put these rows in the place of the suite's present ones on the page."""
+    before, table, after = re.split(
+        rf"{re.escape(HEAD)}((?:\|.*\n)*)", PAGE.read_text("utf-8"), maxsplit=1
+    )
+    kept = [line for line in table.splitlines(True) if line.split()[1] != suite]
+    ordered = sorted(kept + lines, key=lambda line: list(SUITES).index(line.split()[1]))
+    PAGE.write_text("".join([before, HEAD, *ordered, after]), "utf-8")
+
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}")
-names = parser.parse_args().suites or list(SUITES)
-if unknown := set(names) - SUITES.keys():
+parser.add_argument("--record", action="store_true", help="also rewrite docs/benchmarks.md")
+arguments = parser.parse_args()
+if unknown := set(arguments.suites) - SUITES.keys():
     parser.error(f"no such suite: {', '.join(unknown)}")
 
-print("| case | eigensweep | compared with | ratio |\n|---|---|---|---|")
-for name in names:
+print(HEAD, end="")
+for name in arguments.suites or SUITES:
     module, function = SUITES[name].split(".")
+    lines = []
     for row in getattr(import_module(f"benchmarks.{module}"), function)():
-        print(f"| {' | '.join(row)} |", flush=True)
+        lines.append(f"| {name} | {' | '.join(row)} |\n")
+        print(lines[-1], end="", flush=True)
+    if arguments.record:
+        record(name, lines)

@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
+import graphlearning  # noqa: F401  (loaded before any clock starts, like PyAMG)
 import numpy as np
+import pyamg  # noqa: F401
 from threadpoolctl import threadpool_limits
 
 import eigensweep as es
@@ -26,7 +28,7 @@ def sample(power: int, dimension: int = 2) -> tuple[np.ndarray, float]:
 
 def timed(solve) -> tuple[float, np.ndarray]:
     results = []
-    return best_time(lambda: results.append(solve()), budget=0.5), np.sort(results[0])
+    return best_time(lambda: results.append(solve()), budget=0.5), np.sort(results[0][0])
 
 
 @threadpool_limits.wrap(1)

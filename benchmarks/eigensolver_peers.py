@@ -3,12 +3,12 @@
 import warnings
 from dataclasses import dataclass
 
-import graphlearning
 import numpy as np
-import pyamg
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, eigsh, lobpcg, splu
 from scipy.spatial import KDTree
+
+Pairs = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass
@@ -45,29 +45,29 @@ class Problem:
         return np.random.default_rng(0).normal(size=(len(self.points), count))
 
 
-def smallest(problem: Problem, tolerance: float) -> np.ndarray:
+def smallest(problem: Problem, tolerance: float) -> Pairs:
     # The shift keeps ARPACK from passing over the zero eigenvalue at a loose tolerance.
     size, matrix = len(problem.points), problem.laplacian()
     shift = matrix[0, 0] / size
     matrix += shift * sparse.eye_array(size, format="csr")
     ncv = min(size, 20 + 2 * problem.k)
-    return (
-        eigsh(matrix, problem.k, which="SA", tol=tolerance, ncv=ncv, v0=problem.start(1))[0] - shift
-    )
+    options = {"which": "SA", "tol": tolerance, "ncv": ncv, "v0": problem.start(1)}
+    values, vectors = eigsh(matrix, problem.k, **options)
+    return values - shift, vectors
 
 
-def shift_invert(problem: Problem, tolerance: float) -> np.ndarray:
+def shift_invert(problem: Problem, tolerance: float) -> Pairs:
     matrix = problem.laplacian()
     shifted = (matrix + 1e-6 * sparse.eye_array(matrix.shape[0], format="csr")).T
     options = {"diag_pivot_thresh": 0, "options": {"SymmetricMode": True}}
     factors = splu(shifted, "MMD_AT_PLUS_A", relax=1, **options)
     inverse = LinearOperator(matrix.shape, factors.solve, dtype=float)
-    return eigsh(matrix, problem.k, sigma=-1e-6, OPinv=inverse, tol=tolerance, v0=problem.start(1))[
-        0
-    ]
+    return eigsh(matrix, problem.k, sigma=-1e-6, OPinv=inverse, tol=tolerance, v0=problem.start(1))
 
 
-def multigrid(problem: Problem, tolerance: float) -> np.ndarray:
+def multigrid(problem: Problem, tolerance: float) -> Pairs:
+    import pyamg
+
     matrix = problem.laplacian()
     size = matrix.shape[0]
     hierarchy = pyamg.smoothed_aggregation_solver(
@@ -79,16 +79,18 @@ def multigrid(problem: Problem, tolerance: float) -> np.ndarray:
     # LOBPCG's tolerance is absolute; the eigenvalues are of about this size.
     scale = matrix.diagonal().mean() ** 2 / size
     with warnings.catch_warnings(action="ignore"):
-        values = lobpcg(
+        values, vectors = lobpcg(
             matrix, problem.start(problem.k - 1), M=hierarchy.aspreconditioner(),
             Y=np.ones((size, 1)), largest=False, tol=tolerance * scale, maxiter=200,
-        )[0]  # fmt: skip
-    return np.append(0, values)
+        )  # fmt: skip
+    return np.append(0, values), vectors
 
 
-def graph_learning(problem: Problem, tolerance: float) -> np.ndarray:
+def graph_learning(problem: Problem, tolerance: float) -> Pairs:
+    import graphlearning
+
     graph = graphlearning.graph(sparse.csr_matrix(problem.weights()))
-    return graph.eigen_decomp(normalization="combinatorial", k=problem.k, tol=tolerance)[0]
+    return graph.eigen_decomp(normalization="combinatorial", k=problem.k, tol=tolerance)
 
 
 PEERS = {

@@ -30,6 +30,10 @@ def edges(path):
         "\ufeffMy network;;\r\n;;\r\nFrom;To;Weight\r\n007;NA;1,5\r\nNA;b;2\r\n",
         'Weight,Type,Target,Source\n1.5,x,"NA",007\n2,y,b,NA',
         "source\ttarget\tweight\n007\tNA\t1,5\nNA\tb\t2".encode("utf-16"),
+        ",source,target,weight\n4,007,NA,1.5\n9,NA,b,2",
+        '"from" "to" "weight"\n"1" "007" "NA" 1.5\n"2" "NA" "b" 2',
+        ";;source;target;weight\n;;007;NA;1,5\n;;NA;b;2",
+        "007 NA {'kind': 'x', 'weight': 1.5}\r\nNA b {'weight': np.int64(2)}\r\n",
     ],
 )
 def test_ids_stay_as_typed_however_the_list_is_saved(file, content):
@@ -42,6 +46,7 @@ def test_ids_stay_as_typed_however_the_list_is_saved(file, content):
         ("New York,San Jose\nSan Jose,Oslo", {("New York", "San Jose"), ("Oslo", "San Jose")}),
         ("airport other\n1 2\n2 10", {("1", "2"), ("10", "2")}),
         ("a b\nb c", {("a", "b"), ("b", "c")}),
+        (",source,target\n0,5,6\n1,6,7", {("5", "6"), ("6", "7")}),
         ("# tags\n#a #b\n#b #c", {("#a", "#b"), ("#b", "#c")}),
     ],
 )

@@ -27,6 +27,7 @@ def read(tmp_path):
             ["oak", "oak", "elm"],
         ),
         (",x,y\n0,0.5,1\n1,1.5,-2.25\n2,3,4.5", "0 1 2", None),
+        (",0,1\n7,0.5,1\n1,1.5,-2.25\n4,3,4.5", "7 1 4", None),
         ("a\t0.5\t1\nb\t1.5\t-2.25\nc\t3\t4.5", "a b c", None),
         ("x,y,r,g,b\n0.5,1,9,8,7\n1.5,-2.25,1,2,3\n3,4.5,5,5,5", "1 2 3", [9, 1, 5]),
     ],
@@ -47,6 +48,14 @@ def test_the_other_formats(read, tmp_path):
     assert read("0.5 1.5 2.5 117 73 49\n3.5 4.5 5.5 91 87 74", "scan.XYZ").points.shape == (2, 3)
 
 
+@pytest.mark.parametrize("width", [3, 6000])
+@pytest.mark.parametrize("index", [False, True])
+def test_pandas_numbering_of_the_columns_is_no_point(tmp_path, width, index):
+    points = np.random.default_rng(0).normal(size=(5, width))
+    pd.DataFrame(points).to_csv(tmp_path / "p.csv", index=index)
+    assert read_points(tmp_path / "p.csv").points.tolist() == points.tolist()
+
+
 def test_a_doubtful_column_must_be_named(read):
     content = "0.5 1 2\n1.5 -2.25 0\n3 4.5 2"
     with pytest.raises(ValueError, match="column 3 has only whole numbers"):
@@ -63,6 +72,8 @@ def test_a_doubtful_column_must_be_named(read):
         ("x,y\n1,2\n3,4", {"color_column": "kind"}, "no column 'kind', only x, y"),
         ("id,x,y,kind\na,1,2,p\nb,3,4,q\nTotal,4,6,", {}, "line 4.*summary"),
         ("id,x,y,kind\na,1,2,p\nb,3,4,q\nc,4,6,", {}, "line 4"),
+        ("x,y\n1,2\n3,inf\n5,6\n7,8", {}, "line 3.*'inf' for a number"),
+        ("0,1\n0.5,1.0\n1.5,-2.25", {}, "line 1.*may be a point or a header"),
         ("just words\nand more", {}, "line 2"),
     ],
 )

@@ -37,6 +37,7 @@ def features(*geometries):
         "\ufeffMy plot, 2024\r\n\r\nX;Y\r\n0;0\r\n;\r\n2,5;0\r\n2,5;1\r\n−1;1,5\r\n0;0\r\n",
         '# corners\nid,y,x\n1,0,0\n2,0,"2,5"\n3,1,2.5\n4,1.5,-1',
         "x\ty\n0\t0\n2,5\t0\n2,5\t1\n-1\t1,5".encode("utf-16"),
+        "A 0 0\nB 2.5 0\nC 2.5 1\nD -1 1.5",
         "0, 0\n2.5, 0\n2.5, 1\n-1, 1.5",
         "2.5, 0\n2.5, 1\n-1, 1.5\n0., 0",
     ],

@@ -10,7 +10,8 @@ import shapely
 from shapely.geometry import shape
 
 from eigensweep.geometry.polygon import united
-from eigensweep.io.text import blaming, number_table, read_text
+from eigensweep.io.coordinates import coordinate_table
+from eigensweep.io.text import blaming, read_text
 
 _WKT = re.compile(r"\b(MULTI)?POLYGON\s*(ZM?|M)?\s*\([-+\d\s.,()eE]*\)", re.IGNORECASE)
 _AXES = (("x", "y"), ("lon", "lat"), ("longitude", "latitude"), ("easting", "northing"))
@@ -47,12 +48,11 @@ def _json_shapes(item: Any) -> list[shapely.Geometry]:
 
 
 def _vertex_polygon(text: str) -> shapely.Polygon:
-    table = number_table(text)
-    names = [name.casefold() for name in table.header]
-    for axes in _AXES:
-        if len(names) == table.rows.shape[1] and set(axes) <= set(names):
-            return _rings_polygon(table.rows[:, [names.index(axis) for axis in axes]])
-    return _rings_polygon(table.rows)
+    table = coordinate_table(text)
+    numeric = [i for i, column in enumerate(table.columns) if column.dtype.kind == "f"]
+    names = {table.header[i].casefold(): i for i in numeric} if table.header else {}
+    named = ([names[axis] for axis in axes] for axes in _AXES if set(axes) <= names.keys())
+    return _rings_polygon(np.column_stack([table.columns[i] for i in next(named, numeric)]))
 
 
 def _rings_polygon(vertices: np.ndarray) -> shapely.Polygon:
