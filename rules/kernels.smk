@@ -47,9 +47,6 @@ rule kernels_plot:
         "results/{study}/hinton.pdf",
         captioned("recovered.png", "recovery"),
         "results/{study}/recovered.pdf",
-        captioned("limits.png", "limits"),
-        "results/{study}/limits.pdf",
-        captioned("distances.gif", "limits"),
     log:
         "results/logs/kernels_plot/{study}.log",
     wildcard_constraints:
@@ -59,3 +56,21 @@ rule kernels_plot:
         ENVIRONMENT
     shell:
         script("kernels_plot")
+
+
+rule kernels_limits_plot:
+    input:
+        needs("kernels_limits_plot"),
+    output:
+        captioned("limits.png", "limits"),
+        "results/{study}/limits.pdf",
+        captioned("distances.gif", "limits"),
+    log:
+        "results/logs/kernels_limits_plot/{study}.log",
+    wildcard_constraints:
+        study=studies_with("kernels_limits_plot"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        script("kernels_limits_plot")

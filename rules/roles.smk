@@ -42,8 +42,6 @@ rule roles_plot:
         "results/{study}/roles.pdf",
         captioned("components.png", "components"),
         "results/{study}/components.pdf",
-        captioned("heat.png", "heat"),
-        "results/{study}/heat.pdf",
     log:
         "results/logs/roles_plot/{study}.log",
     wildcard_constraints:
@@ -53,3 +51,20 @@ rule roles_plot:
         ENVIRONMENT
     shell:
         script("roles_plot")
+
+
+rule roles_heat_plot:
+    input:
+        needs("roles_heat_plot"),
+    output:
+        captioned("heat.png", "heat"),
+        "results/{study}/heat.pdf",
+    log:
+        "results/logs/roles_heat_plot/{study}.log",
+    wildcard_constraints:
+        study=studies_with("roles_heat_plot"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        script("roles_heat_plot")

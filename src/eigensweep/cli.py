@@ -1,8 +1,10 @@
 """The `eigensweep` command. It imports little until it knows what is asked."""
 
 import argparse
+import gc
 import os
 import re
+import runpy
 import shlex
 import shutil
 import sys
@@ -62,6 +64,7 @@ _SINGLE_STUDIES = {
 def main() -> None:
     parser = _parser()
     words = sys.argv[1:]
+    gc.set_threshold(10**5)  # most of a short run is imports, which leave little garbage
     try:
         # Snakemake's options pass as they are: argparse would take their values for the config.
         if words[:1] == ["run"] and not {"-h", "--help"} & set(words):
@@ -139,7 +142,10 @@ def run(words: list[str]) -> NoReturn:
     words = [
         _shipped_profile(word, before) for before, word in zip(["", *words], words, strict=False)
     ]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *options, *words])
+    # In this process, which may have loaded the libraries and read the user's file already.
+    sys.argv = ["snakemake", *options, *words]
+    runpy.run_module("snakemake", run_name="__main__", alter_sys=True)
+    sys.exit()
 
 
 def run_one(

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
+from scipy.spatial.distance import cdist
 
 PIVOTS = 60
 STEPS = 150
@@ -19,21 +20,20 @@ def node_places(weights: sparse.csr_array) -> np.ndarray:
     left, values, _ = np.linalg.svd(
         squares - squares.mean(axis=1, keepdims=True), full_matrices=False
     )
-    places = (left[:, :2] * values[:2] ** 0.5) @ np.array([1, 1j])[:size]
-    places *= hops.mean() / (np.abs(places[:, None] - places[pivots]).mean() or 1)
-    places += 0.05 * rng.normal(size=(size, 2)) @ [1, 1j]  # parts nodes that have equal hops
+    places = left[:, :2] * values[:2] ** 0.5
+    places *= hops.mean() / (cdist(places, places[pivots]).mean() or 1)
+    places += 0.05 * rng.normal(size=(size, 2))  # parts nodes that have equal hops
 
-    first, second = weights.nonzero()
     pulls = np.divide(min(size / len(pivots), 4), hops**2, out=np.zeros_like(hops), where=hops > 0)
-    totals = pulls.sum(axis=1) + np.bincount(first, minlength=size) + 1e-12
-
-    def directions(offsets: np.ndarray) -> np.ndarray:
-        return offsets / np.maximum(np.abs(offsets), 1e-9)
-
+    edges = sparse.csr_array(weights > 0, dtype=float)
+    (first, second), edge_pushes = edges.nonzero(), edges.copy()
+    totals = (pulls.sum(axis=1) + edges.sum(axis=1) + 1e-12)[:, None]
     for _ in range(min(STEPS, 10 + 10**6 // size)):
-        targets = (
-            pulls * (places[pivots] + hops * directions(places[:, None] - places[pivots]))
-        ).sum(1)
-        np.add.at(targets, first, places[second] + directions(places[first] - places[second]))
+        # Each pair pulls a node to its partner, and pushes it back out to their hop count.
+        pushes = pulls * hops / cdist(places, places[pivots]).clip(1e-9)
+        offsets = places.take(first, axis=0) - places.take(second, axis=0)
+        edge_pushes.data = 1 / np.sqrt(np.square(offsets) @ np.ones(2)).clip(1e-9)
+        targets = (pulls - pushes) @ places[pivots] + edges @ places - edge_pushes @ places
+        targets += (pushes.sum(axis=1) + edge_pushes.sum(axis=1))[:, None] * places
         places += 0.9 * (targets / totals - places)
-    return np.column_stack([places.real, places.imag])
+    return places

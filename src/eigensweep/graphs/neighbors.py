@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from eigensweep.graphs.adjacency import from_edges, narrow_indices
 from eigensweep.graphs.graph import Graph, Layout, StoredGraph, require_edges
+from eigensweep.graphs.search import nearest_neighbors, search_tree, spatial_order
 from eigensweep.graphs.weights import Kernel
-from eigensweep.threads import spans, thread_count
+from eigensweep.threads import spans
 
 # Distances this little over the radius count as equal to it, so that a lattice whose spacing
 # is the radius keeps every edge through rounding.
@@ -65,8 +65,8 @@ def radius_graph(
         return NeighborGraph(graph, order, reach)
 
     require_edges(size * degree)
-    tree, order, place = _tree(points)
-    points = points[order]
+    order = (tree := search_tree(points)).indices
+    points, place = points[order], np.argsort(order).astype(np.int32)
     first, second = place[tree.query_pairs(reach, output_type="ndarray").T]
     values = np.ones(len(first))
     if kernel.profile:
@@ -106,7 +106,7 @@ def _estimated_degree(points: np.ndarray, reach: float) -> float:
     size = len(points)
     count = min(size, max(200, size // 50))
     sample = points[np.random.default_rng(0).choice(size, count, replace=False)]
-    tree = _tree(sample)[0]
+    tree = search_tree(sample)
     return (tree.count_neighbors(tree, reach) - count) * size / count**2
 
 
@@ -135,33 +135,3 @@ def nearest_graph(
     intrinsic = intrinsic or points.shape[1]
     layout = Layout(points, distances[:, -1] * kernel.spread(intrinsic) ** 0.5, intrinsic)
     return NeighborGraph(StoredGraph(directed.maximum(directed.T), layout), order, distances.max())
-
-
-def nearest_neighbors(
-    points: np.ndarray, count: int, of: np.ndarray | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """The distances and indices of the nearest others to each point, or to those listed in `of`."""
-    of = np.arange(len(points)) if of is None else of
-    require_edges(2 * len(of) * count)
-    distances, found = _tree(points)[0].query(points[of], count + 1, workers=thread_count())
-    is_self = found == of[:, None]
-    # Among many copies of one point, the search may not return the point itself.
-    is_self[~is_self.any(axis=1), -1] = True
-    return distances[~is_self].reshape(-1, count), found[~is_self].reshape(-1, count).astype(
-        np.int32
-    )
-
-
-def spatial_order(points: np.ndarray) -> np.ndarray:
-    """An order in which near points mostly come together, which speeds up all that follows."""
-    return _tree(points)[1]
-
-
-def _tree(points: np.ndarray) -> tuple[Any, np.ndarray, np.ndarray]:
-    """A search tree, its order of the points, and each point's place in that order."""
-    from scipy.spatial import KDTree  # small trials need no tree, and this import is slow
-
-    tree = KDTree(points, leafsize=16, balanced_tree=False, compact_nodes=False)
-    place = np.empty(len(points), dtype=np.int32)
-    place[tree.indices] = np.arange(len(points))
-    return tree, tree.indices, place

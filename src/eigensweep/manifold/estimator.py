@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from eigensweep.checks import whole_number
-from eigensweep.graphs.neighbors import spatial_order
+from eigensweep.graphs.search import spatial_order
 from eigensweep.manifold.neighborhoods import (
     Neighborhoods,
     flattest_count,

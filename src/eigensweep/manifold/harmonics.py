@@ -5,7 +5,7 @@ On a long strip the first eigenvectors are all waves along its length, whatever 
 
 import numpy as np
 
-from eigensweep.graphs.neighbors import nearest_neighbors
+from eigensweep.graphs.search import nearest_neighbors
 
 SAMPLE = 1500
 # The next eigenvector is a harmonic if the earlier coordinates predict this share of its variance.

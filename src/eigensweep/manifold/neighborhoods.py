@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from eigensweep.graphs.neighbors import nearest_neighbors
+from eigensweep.graphs.search import nearest_neighbors
 from eigensweep.threads import spans
 
 # Points that are among each other's this many nearest almost never lie on different sheets.

@@ -1,9 +1,8 @@
 """How well an embedding keeps neighbours (Venna and Kaski)."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from eigensweep.threads import spans
+from eigensweep.graphs.search import nearest_neighbors, squared_distances_to, target_spans
 
 MOST_SCORED = 2000
 
@@ -16,18 +15,18 @@ def neighbor_scores(
     Beyond 2,000 points it is the mean over that many of them, each still ranked among all.
     """
     size = len(points)
-    k, scored = (
-        min(neighbors, (size - 1) // 2),
-        np.random.default_rng(0).permutation(size)[:MOST_SCORED],
-    )
-    penalties = np.zeros(2)
-    for span in spans(len(scored), 1 + 2**20 // size):
-        both = [cdist(space[scored[span]], space, "sqeuclidean") for space in (points, embedding)]
-        for distances in both:
-            distances[np.arange(len(distances)), scored[span]] = np.inf
-        for side, (judge, claim) in enumerate((both, both[::-1])):
-            claimed = np.take_along_axis(judge, claim.argpartition(k - 1)[:, :k], axis=1)
-            ranks = 1 + np.array([np.count_nonzero(judge < c[:, None], axis=1) for c in claimed.T])
-            penalties[side] += (ranks - k).clip(0).sum()
-    first, second = 1 - 2 * penalties / (len(scored) * k * (2 * size - 3 * k - 1))
-    return float(first), float(second)
+    k = min(neighbors, (size - 1) // 2)
+    scored = np.random.default_rng(0).permutation(size)[:MOST_SCORED]
+
+    def score(judge: np.ndarray, claim: np.ndarray) -> float:
+        claimed, measure = nearest_neighbors(claim, k, scored)[1], squared_distances_to(judge)
+        penalty = 0
+        for span in target_spans(len(scored), judge):
+            rows = zip(scored[span], claimed[span], measure(judge[scored[span]]), strict=True)
+            for point, near, squares in rows:
+                squares[point] = np.inf
+                nearer = np.sort(squares[squares < squares[near].max()])
+                penalty += (1 + nearer.searchsorted(squares[near]) - k).clip(0).sum()
+        return float(1 - 2 * penalty / (len(scored) * k * (2 * size - 3 * k - 1)))
+
+    return score(points, embedding), score(embedding, points)

@@ -8,20 +8,22 @@ from matplotlib.collections import LineCollection, PathCollection
 
 from eigensweep.plots.style import literal
 
-MOST_EDGES = 20_000
+MOST_EDGES = 10_000
 MOST_NAMED = 40
 
 
-def draw_edges(axes: Axes, places: np.ndarray, edges: np.ndarray, **style: Any) -> None:
+def draw_edges(
+    axes: Axes, places: np.ndarray, edges: np.ndarray, most: int = MOST_EDGES, **style: Any
+) -> None:
     """`edges` has a row per edge. Many are thinned, and drawn as a faint bitmap."""
-    crowding = max(1, len(edges) / 200)
+    segments = places[edges[:: len(edges) // most + 1]]
+    crowding = max(1, len(segments) / 200)
     style = {"color": "0.55", "linewidth": 0.7 / crowding**0.25, "alpha": crowding**-0.4} | style
-    segments = places[edges[:: len(edges) // MOST_EDGES + 1]]
     axes.add_collection(LineCollection(list(segments), rasterized=crowding > 10, zorder=1, **style))
 
 
 def draw_nodes(
-    axes: Axes, places: np.ndarray, count: int, scale: float = 1, **style: Any
+    axes: Axes, places: np.ndarray, count: int, scale: float | np.ndarray = 1, **style: Any
 ) -> PathCollection:
     """Sized for a picture of `count` nodes in all."""
     area = scale * min(60, max(1.2, 2500 / count))

@@ -21,7 +21,8 @@ def hinton(matrix: Any, ax: Axes | None = None, *, labels: Sequence[object] | No
     """A Hinton diagram: a square for each entry, with area by its size, red if positive, else blue.
 
     A matrix with over 70 rows or columns is drawn as a heat map, in which a pixel that covers
-    several entries shows the largest. `labels` name the rows and columns of a square matrix.
+    several entries shows the largest, and the colours span the entries off the diagonal.
+    `labels` name the rows and columns of a square matrix.
     """
     values = matrix if sparse.issparse(matrix) else real_array(matrix, "the matrix")
     if values.ndim != 2 or 0 in values.shape:
@@ -61,6 +62,8 @@ def label_matrix(axes: Axes, labels: Sequence[object] | None) -> None:
 
 def _heat_map(axes: Axes, entries: sparse.coo_array, largest: float) -> None:
     height, width = entries.shape
+    # A kernel's diagonal would bleach the rest.
+    limit = np.abs(entries.data[entries.row != entries.col]).max(initial=0) or largest
     shape = min(height, MOST_PIXELS), min(width, MOST_PIXELS)
     pixels = (
         entries.row.astype(np.int64) * shape[0] // height,
@@ -71,10 +74,12 @@ def _heat_map(axes: Axes, entries: sparse.coo_array, largest: float) -> None:
     np.minimum.at(low, pixels, entries.data)
     # Like a square's side, the colour follows the root, so that small entries still show.
     norm = FuncNorm(
-        (lambda v: np.sign(v) * np.sqrt(np.abs(v)), lambda v: v * np.abs(v)), -largest, largest
+        (lambda v: np.sign(v) * np.sqrt(np.abs(v)), lambda v: v * np.abs(v)), -limit, limit
     )
     extent = (-0.5, width - 0.5, height - 0.5, -0.5)
     image = axes.imshow(
         np.where(high >= -low, high, low), DIVERGING, norm, extent=extent, interpolation="none"
     )
-    axes.figure.colorbar(image, ax=axes, shrink=0.7, ticks=[-largest, 0, largest], format="%.2g")
+    extend = "both" if limit < largest else "neither"
+    bar = axes.figure.colorbar(image, ax=axes, shrink=0.7, extend=extend)
+    bar.set_ticks([-limit, 0, limit], labels=[f"\N{MINUS SIGN}{limit:.2g}", "0", f"{limit:.2g}"])

@@ -41,9 +41,10 @@ class RoleSet:
         for cluster in range(1, self.clusters.max() + 1):
             members = self.clusters == cluster
             label = f"role {cluster} ({members.sum():,})" if cluster <= MOST_LISTED else None
-            draw_nodes(
-                axes, places[members], len(places), scale, label=label, **series_style(cluster - 1)
-            )
+            # In a large graph, a rare role would be lost at the others' size.
+            crowd = min(len(places), 300 + 5 * members.sum())
+            style = series_style(cluster - 1) | {"label": label}
+            draw_nodes(axes, places[members], crowd, scale, **style)
 
 
 def roles_figure(sets: list[RoleSet]) -> Figure:
@@ -111,12 +112,13 @@ def heat_figure(roles: RoleSet, waves: HeatWaves) -> Figure:
             heat.argsort(),
             heat.clip(FAINTEST),
         )
-        draw_edges(picture, roles.places, roles.edges, color="0.7")
+        draw_edges(picture, roles.places, roles.edges, most=2500, color="0.7")
         dots = draw_nodes(
             picture,
             roles.places[order],
             len(heat),
-            0.4,
+            # Among thousands of nodes, the few hot ones need more ink.
+            0.4 * (shown[order] / FAINTEST) ** min(0.3, len(heat) / 5000),
             c=shown[order],
             cmap="YlOrRd",
             norm=norm,

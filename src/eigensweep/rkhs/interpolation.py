@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
-from scipy.spatial import KDTree
 
 from eigensweep.checks import point_array, real_array, require_memory, whole_number
+from eigensweep.graphs.search import nearest_points
 from eigensweep.rkhs.functionals import Functionals, as_functionals, gram_product
 from eigensweep.rkhs.radial import Matern, RadialKernel
 from eigensweep.threads import spans
@@ -77,13 +77,16 @@ def extend(points: Any, values: Any, new_points: Any, *, neighbors: int = 20) ->
     points, copy_of, copies = np.unique(points, axis=0, return_inverse=True, return_counts=True)
     means = np.zeros((len(points), values[0].size))
     np.add.at(means, copy_of, values.reshape(len(values), -1) / copies[copy_of, None])
-    tree, count = KDTree(points), min(neighbors, len(points))
-    kernel, flat = Matern(4, smoothness=1.5), (0,) * points.shape[1]
+    count = min(neighbors, len(points))
+    distances, found = nearest_points(points, new_points, count)
+    reaches = np.where(distances[:, -1] > 0, distances[:, -1], 1)
+    kernel, flat = Matern(4, smoothness=1.5), (0,) * min(points.shape[1], count)
 
-    def nearby(targets: np.ndarray) -> np.ndarray:
-        distances, near = tree.query(targets, range(1, count + 1))
-        reach = np.where(distances[:, -1] > 0, distances[:, -1], 1)
-        local = (points[near] - targets[:, None]) / reach[:, None, None]
+    def nearby(span: slice) -> np.ndarray:
+        near = found[span]
+        local = (points[near] - new_points[span, None]) / reaches[span, None, None]
+        if local.shape[2] > count:
+            local = np.linalg.qr(local.mT).R.mT  # the same distances, in fewer coordinates
         # The nudge keeps points that all but coincide from making the system singular.
         gram = kernel.partial(local[:, None] - local[:, :, None], flat) + 1e-13 * np.eye(count)
         weights = np.linalg.solve(gram, kernel.partial(local, flat)[..., None])[..., 0]
@@ -91,7 +94,7 @@ def extend(points: Any, values: Any, new_points: Any, *, neighbors: int = 20) ->
         return np.vecmat(weights, means[near])
 
     batches = spans(len(new_points), 1 + 2**16 // count**2)
-    return np.vstack([nearby(new_points[span]) for span in batches]).reshape(-1, *values.shape[1:])
+    return np.vstack([nearby(span) for span in batches]).reshape(-1, *values.shape[1:])
 
 
 def _data(values: Any, count: int) -> np.ndarray:

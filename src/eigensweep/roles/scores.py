@@ -6,7 +6,12 @@ import numpy as np
 from sklearn import metrics
 from sklearn.cluster import KMeans
 from sklearn.model_selection import RepeatedKFold
-from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
+from sklearn.neighbors import KNeighborsClassifier
+
+from eigensweep.graphs.search import nearest_neighbors
+
+# Enough nodes to choose the number of roles by.
+SAMPLE = 2000
 
 
 def _standard(rows: np.ndarray) -> np.ndarray:
@@ -15,34 +20,34 @@ def _standard(rows: np.ndarray) -> np.ndarray:
     return (centred / max(np.abs(centred).max(), 1e-6)).round(8)
 
 
+def _principal(rows: np.ndarray) -> np.ndarray:
+    """The same distances in far fewer columns, since neighbouring columns nearly agree."""
+    rows = _standard(rows)
+    variances, axes = np.linalg.eigh(rows.T @ rows)
+    return (rows @ axes[:, variances >= 1e-14 * variances[-1]][:, ::-1]).round(8)
+
+
 def role_clusters(rows: np.ndarray, count: int | None) -> np.ndarray:
     """K-means, numbered from 1 by size. With no count, the best silhouette from 3 to 8 picks it."""
-    rows = _standard(rows)
-    distinct = len(np.unique(rows.round(6), axis=0))
+    rows = _principal(rows)
+    distinct, sample = len(np.unique(rows.round(6), axis=0)), rows[:: len(rows) // SAMPLE + 1]
 
-    def clusters(count: int) -> np.ndarray:
+    def clusters(rows: np.ndarray, count: int) -> np.ndarray:
         with warnings.catch_warnings(action="ignore"):
             return KMeans(min(count, distinct), n_init=10, random_state=0).fit_predict(rows)
 
-    def silhouette(labels: np.ndarray) -> float:
-        every = len(rows) // 2000 + 1
-        return (
-            metrics.silhouette_score(rows[::every], labels[::every])
-            if np.ptp(labels[::every])
-            else -1
-        )
+    def silhouette(count: int) -> float:
+        labels = clusters(sample, count)
+        return metrics.silhouette_score(sample, labels) if np.ptp(labels) else -1
 
-    if count or distinct <= 8:
-        labels = clusters(count or distinct)
-    else:
-        labels = max(map(clusters, range(3, 9)), key=silhouette)
+    count = count or (distinct if distinct <= 8 else max(range(3, 9), key=silhouette))
+    labels = clusters(rows, count)
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels] + 1
 
 
 def most_similar(rows: np.ndarray, count: int) -> np.ndarray:
     """The nearest other rows to each, nearest first."""
-    search = NearestNeighbors(n_neighbors=min(count, len(rows) - 1)).fit(_standard(rows))
-    return search.kneighbors(return_distance=False)
+    return nearest_neighbors(_principal(rows), min(count, len(rows) - 1))[1]
 
 
 def neighbor_accuracy(rows: np.ndarray, labels: np.ndarray, repeats: int = 10) -> float:

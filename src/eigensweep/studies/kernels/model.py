@@ -52,9 +52,6 @@ class Kernels(Study):
         keys = {"cells": [step.key for step in solves], "limits": limits.key}
         spec = self.table_spec(graph=[[self.graph], content], names=digest(graph.ids), **keys)
         tables = study_step("kernels_tables", name, spec, [limits, *solves])
-        return [
-            limits,
-            *solves,
-            tables,
-            study_step("kernels_plot", name, spec, [limits, *solves, tables]),
-        ]
+        matrices = study_step("kernels_plot", name, spec, [*solves, tables])
+        distances = study_step("kernels_limits_plot", name, spec, [limits, tables])
+        return [limits, *solves, tables, matrices, distances]

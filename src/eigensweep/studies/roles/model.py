@@ -82,4 +82,5 @@ class Roles(Study):
         names = digest(load_graph(self.graph).ids, load_labels(self.graph, self.labels))
         spec = self.table_spec(cells=cells, names=names)
         tables = study_step("roles_tables", name, spec, blocks)
-        return [*blocks, tables, study_step("roles_plot", name, spec, [*blocks, tables])]
+        figures = ("roles_plot", "roles_heat_plot")
+        return [*blocks, tables, *(study_step(r, name, spec, [*blocks, tables]) for r in figures)]
