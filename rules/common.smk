@@ -31,10 +31,14 @@ if workflow.is_main_process:
     from eigensweep.studies.session import Session
 
     OVERRIDES = workflow.config_settings.config
-    SESSION = Session(workflow.overwrite_configfiles, OVERRIDES, workflow.output_settings.dryrun)
+    DRY_RUN, CORES = workflow.output_settings.dryrun, workflow.resource_settings.cores or 1
+    SESSION = Session(workflow.overwrite_configfiles, OVERRIDES, DRY_RUN, CORES)
     PLAN = SESSION.plan
     # Not an `onsuccess`, which a run with nothing to do skips.
     atexit.register(lambda: SESSION.end(workflow.execution_settings and not workflow.dryrun))
+    # Which jobs feed a step depends on how this run batches them. Its key covers its real inputs.
+    if RERUNS := workflow.dag_settings:
+        RERUNS.rerun_triggers = {cause for cause in RERUNS.rerun_triggers if cause.name != "INPUT"}
     if not workflow.output_settings.verbose:
         logger.addFilter(is_worth_saying)
 
@@ -64,7 +68,7 @@ def needs(rule):
 
     def inputs(wildcards):
         step = PLAN.step(rule, dict(wildcards))
-        files = [file for need in step.needs for file in outputs(need)]
+        files = [file for need in PLAN.jobs(step.needs) for file in outputs(need)]
         # A cache entry's key covers what it was made from, however new those files look.
         files = list(map(ancient, files)) if step.cached else files
         return [*files, str(REFRESH) if step.receipt in PLAN.outdated else ancient(str(REFRESH))]

@@ -1,5 +1,5 @@
 # One job runs a block of seeds. Each trial writes its own parquet file beside the output,
-# which is the receipt that lists them.
+# which is the receipt that lists them. These rules form a run's longest chain, so they go first.
 rule convergence_trials:
     input:
         needs("convergence_trials"),
@@ -9,6 +9,7 @@ rule convergence_trials:
         "results/logs/convergence_trials/{key}-{block}.log",
     conda:
         ENVIRONMENT
+    priority: 1
     threads: threads_for("convergence_trials")
     resources:
         mem_mb=memory_for("convergence_trials"),
@@ -31,6 +32,7 @@ rule convergence_tables:
         "results/logs/convergence_tables/{study}.log",
     wildcard_constraints:
         study=studies_with("convergence_tables"),
+    priority: 1
     localrule: True
     conda:
         ENVIRONMENT
@@ -48,6 +50,7 @@ rule convergence_plot:
         "results/logs/convergence_plot/{study}.log",
     wildcard_constraints:
         study=studies_with("convergence_plot"),
+    priority: 1
     localrule: True
     conda:
         ENVIRONMENT

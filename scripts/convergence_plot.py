@@ -3,9 +3,11 @@
 from eigensweep.plots.convergence import Curve, convergence_figure
 from eigensweep.plots.style import figure_files
 from eigensweep.studies.frames import domains_of, stored_variants
-from eigensweep.studies.job import running_job
+from eigensweep.studies.job import Job, job_script
 
-with running_job() as job:
+
+@job_script
+def main(job: Job) -> None:
     variants = stored_variants(job.folder, job.spec, "trials.parquet", "summary.csv", "rates.csv")
     curves = [
         Curve(label, trials, summary, rates, domain.dimension)

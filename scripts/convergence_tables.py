@@ -2,9 +2,11 @@
 
 from eigensweep.io.tables import csv, parquet
 from eigensweep.studies.convergence.gather import gather
-from eigensweep.studies.job import running_job
+from eigensweep.studies.job import Job, job_script
 
-with running_job() as job:
+
+@job_script
+def main(job: Job) -> None:
     tables = gather(job.spec, job.cached)
     job.renew_study()
     job.write({"trials.parquet": parquet(tables.pop("trials"))})

@@ -6,9 +6,11 @@ from eigensweep.plots.embedding import MOST_PANELS, Picture, gallery_figure, sco
 from eigensweep.plots.style import figure_files
 from eigensweep.studies.embedding.source import planned_cloud
 from eigensweep.studies.frames import label
-from eigensweep.studies.job import running_job
+from eigensweep.studies.job import Job, job_script
 
-with running_job() as job:
+
+@job_script
+def main(job: Job) -> None:
     config = job.spec["config"]
     pictures: dict[str, Picture] = {}
     swept = [name for name in job.spec["swept"] if name != "seed"]

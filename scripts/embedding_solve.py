@@ -3,9 +3,11 @@
 from eigensweep.io.arrays import array_bytes
 from eigensweep.studies.embedding.solve import embed
 from eigensweep.studies.embedding.source import planned_cloud
-from eigensweep.studies.job import running_job
+from eigensweep.studies.job import Job, job_script
 
-with running_job() as job:
+
+@job_script
+def main(job: Job) -> None:
     (config, variant), parameters = job.spec["given"], job.spec["parameters"]
     cloud = planned_cloud(config, variant, parameters["points"])
     for _ in job.items("embedding"):

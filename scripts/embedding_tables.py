@@ -6,9 +6,11 @@ from eigensweep.io.arrays import read_arrays
 from eigensweep.io.tables import csv
 from eigensweep.studies.embedding.source import planned_cloud
 from eigensweep.studies.frames import stacked, variant_mark
-from eigensweep.studies.job import running_job
+from eigensweep.studies.job import Job, job_script
 
-with running_job() as job:
+
+@job_script
+def main(job: Job) -> None:
     embeddings, scores = [], []
     for number, (variant, cell) in enumerate(
         zip(job.spec["variants"], job.spec["cells"], strict=True)

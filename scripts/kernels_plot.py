@@ -5,9 +5,11 @@ from eigensweep.io.tables import read_table
 from eigensweep.plots.kernels import MOST_BETAS, hinton_figure, recovered_figure
 from eigensweep.plots.style import figure_files
 from eigensweep.studies.graph_source import planned_graph
-from eigensweep.studies.job import running_job
+from eigensweep.studies.job import Job, job_script
 
-with running_job() as job:
+
+@job_script
+def main(job: Job) -> None:
     graph, scores = planned_graph(*job.spec["graph"]), read_table(job.folder / "scores.csv")
     cells = zip(job.spec["config"]["beta"], job.spec["cells"][:MOST_BETAS], strict=False)
     solved = {beta: read_arrays(*job.cached(key)) for beta, key in cells}

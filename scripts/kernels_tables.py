@@ -5,10 +5,12 @@ import pandas as pd
 from eigensweep.io.arrays import read_arrays
 from eigensweep.io.tables import csv
 from eigensweep.studies.graph_source import planned_graph
-from eigensweep.studies.job import running_job
+from eigensweep.studies.job import Job, job_script
 from eigensweep.studies.kernels.tables import MATRICES, matrix_table, recovery_tables
 
-with running_job() as job:
+
+@job_script
+def main(job: Job) -> None:
     graph, limits = planned_graph(*job.spec["graph"]), read_arrays(*job.cached(job.spec["limits"]))
     cells = zip(job.spec["config"]["beta"], job.spec["cells"], strict=True)
     solved = {beta: read_arrays(*job.cached(key)) for beta, key in cells}

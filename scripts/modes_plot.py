@@ -2,8 +2,10 @@
 
 from eigensweep.plots.modes import eigenvector_figure
 from eigensweep.plots.style import figure_files
-from eigensweep.studies.job import running_job
+from eigensweep.studies.job import Job, job_script
 from eigensweep.studies.modes.stored import stored_modes
 
-with running_job() as job:
+
+@job_script
+def main(job: Job) -> None:
     job.write(figure_files("eigenvectors", eigenvector_figure, stored_modes(job.folder, job.spec)))

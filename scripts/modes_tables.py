@@ -2,9 +2,11 @@
 
 from eigensweep.io.tables import csv, parquet, read_parquets
 from eigensweep.studies.frames import stacked
-from eigensweep.studies.job import running_job
+from eigensweep.studies.job import Job, job_script
 
-with running_job() as job:
+
+@job_script
+def main(job: Job) -> None:
     vectors: list = []
     values: list = []
     for variant, key in zip(job.spec["variants"], job.spec["cells"], strict=True):

@@ -2,10 +2,12 @@
 
 from eigensweep.io.tables import number_parquet
 from eigensweep.studies.graph_source import planned_graph
-from eigensweep.studies.job import running_job
+from eigensweep.studies.job import Job, job_script
 from eigensweep.studies.roles.block import shares
 
-with running_job() as job:
+
+@job_script
+def main(job: Job) -> None:
     graph = planned_graph(job.spec["given"], job.spec["parameters"]["graph"])
     share = shares(graph.weights, job.spec["parameters"])
     for number in job.items("share of nodes"):

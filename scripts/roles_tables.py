@@ -6,10 +6,12 @@ import pandas as pd
 from eigensweep.io.tables import csv, read_parquets
 from eigensweep.studies.frames import stacked, variant_mark
 from eigensweep.studies.graph_source import load_labels, planned_graph
-from eigensweep.studies.job import running_job
+from eigensweep.studies.job import Job, job_script
 from eigensweep.studies.roles.tables import role_tables
 
-with running_job() as job:
+
+@job_script
+def main(job: Job) -> None:
     config, variants, swept = (job.spec[key] for key in ("config", "variants", "swept"))
     labels = np.array(load_labels(config["graph"], config["labels"]))
     embeddings, tables = [], []

@@ -179,8 +179,8 @@ def status(file: Path | None, config: list[str], cores: int) -> None:
     from eigensweep.studies.config import load_studies
     from eigensweep.studies.plan import Plan
 
-    plan = Plan(load_studies([file] if file else [], read_assignments(config)))
-    print(housekeeping.status(plan, max(cores, 1)))
+    plan = Plan(load_studies([file] if file else [], read_assignments(config)), max(cores, 1))
+    print(housekeeping.status(plan))
 
 
 def clean(files: list[Path], delete: bool) -> None:

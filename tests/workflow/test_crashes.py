@@ -109,6 +109,20 @@ def test_damaged_cache_files_are_recomputed_and_never_averaged(project, undistur
     assert tables(project) == undisturbed[0]
 
 
+def test_steps_that_share_a_job_are_kept_when_a_later_one_fails(project, undisturbed):
+    project.configure(studies=STUDIES)
+    script, line = "scripts/convergence_trials.py", "    for trial in job.items():\n"
+    fault = f"{line}        assert job.spec['parameters']['m'] > 64\n"
+    project.edit(script, line, fault)
+    assert "Failed at trial 0 with m=64" in project.run(TABLES[0], cores=1, succeeds=False)
+    assert len(list(project.results.glob("logs/convergence_trials/*.log"))) == 1
+    assert len(kept := project.stamps()) == 60
+    project.edit(script, fault, line)
+    project.run(*TABLES)
+    assert tables(project) == undisturbed[0]
+    assert kept.items() <= project.stamps().items()
+
+
 def test_a_failed_trial_is_named_and_no_mean_is_made_without_it(project):
     project.configure(studies={"sweep": {"kind": "convergence", "sizes": [64]}})
     line = "    points = draw_points(setup, trial)\n"

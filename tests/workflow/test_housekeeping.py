@@ -15,7 +15,7 @@ def row(output, study):
 
 def test_status_foretells_the_run_and_clean_removes_only_when_told(project):
     project.configure(studies={"sweep": {"kind": "convergence", "sizes": [32, 64]}}, trials=5)
-    assert row(project.command("status"), "sweep")[1:3] == ["0 of 10", "4"]
+    assert row(project.command("status"), "sweep")[1:3] == ["0 of 10", "3"]
     assert not project.results.exists()
     project.run(SUMMARY)
     used = project.stamps()

@@ -11,15 +11,15 @@ from eigensweep.studies.plan import Plan
 from eigensweep.studies.steps import Step
 
 
-def status(plan: Plan, cores: int) -> str:
-    pending = plan.pending()
-    due = {step.receipt for step in pending}
+def status(plan: Plan) -> str:
+    due = {step.receipt for step in plan.pending()}
+    pending, cores = plan.jobs(plan.pending()), plan.cores
     rows = [("study", "cached", "jobs to run", "time")]
     for name, steps in plan.study_steps.items():
         steps = list({step.receipt: step for step in steps}.values())
         blocks = [step for step in steps if step.cached]
         have = sum(step.items for step in blocks if step.receipt not in plan.outdated)
-        waiting = [step for step in steps if step.receipt in due]
+        waiting = plan.jobs(step for step in steps if step.receipt in due)
         cached = f"{have:,} of {sum(step.items for step in blocks):,}"
         rows.append((name, cached, str(len(waiting)), _duration(waiting, cores)))
     rows.append(("all, with the report", "", str(len(pending)), _duration(pending, cores)))

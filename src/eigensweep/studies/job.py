@@ -4,13 +4,12 @@ import json
 import os
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from eigensweep import __version__
-from eigensweep.io.receipts import Delivery, folder_of, read_files, withdraw
+from eigensweep.io.receipts import Delivery, folder_of, is_whole, read_files, withdraw
 from eigensweep.places import PACKAGE
 from eigensweep.studies.keys import code_key, source_stamp
 from eigensweep.studies.locks import announce_job
@@ -59,30 +58,36 @@ class Job:
         self.write({"study.json": json.dumps(record, indent=2).encode() + b"\n"})
 
 
-@contextmanager
-def running_job() -> Iterator[Job]:
-    """Read the order on standard input, and deliver what the block writes if it succeeds."""
-    task, job = "starting", None
+def job_script(work: Callable[[Job], None]) -> NoReturn:
+    """Do `work` for each step of the order on standard input, deliver what it writes, and exit."""
+    job = None
     try:
         announce_job()
-        job = Job(json.load(sys.stdin))
+        *riders, leader = json.load(sys.stdin)["steps"]
+        # On a retry, some riders may be done.
+        for order in [*(r for r in riders if not is_whole(Path(r["receipt"]), r["key"])), leader]:
+            job = Job(order)
+            _take_step(job, work)
+    except Exception as error:
+        traceback.print_exc()
+        sys.exit(f"Failed at {job.task if job else 'starting'}: {error or type(error).__name__}")
+    print(FINISHED, file=sys.stderr, flush=True)
+    # Everything is on disk, and tearing down the libraries would take longer than many jobs.
+    os._exit(0)
+
+
+def _take_step(job: Job, work: Callable[[Job], None]) -> None:
+    try:
         is_touched = "code" in job.spec and job.spec["stamp"] != source_stamp()
         if is_touched and code_key(PACKAGE / job.spec["source"]) != job.spec["code"]:
             raise ValueError(
                 "the numerical code or libraries differ from those that this run was planned "
                 "with. If you edited them meanwhile, run again."
             )
-        yield job
+        work(job)
         job.task = f"writing {job.folder}"
         if "code" not in job.spec:
             withdraw(job.receipt)
         job.delivery.commit()
-    except Exception as error:
-        traceback.print_exc()
-        sys.exit(f"Failed at {job.task if job else task}: {error or type(error).__name__}")
     finally:
-        if job:
-            job.delivery.discard()
-    print(FINISHED, file=sys.stderr, flush=True)
-    # Everything is on disk, and tearing down the libraries would take longer than many jobs.
-    os._exit(0)
+        job.delivery.discard()

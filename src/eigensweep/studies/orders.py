@@ -8,6 +8,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from eigensweep.places import LOGS
 from eigensweep.studies.steps import Cost, Step
@@ -19,14 +20,18 @@ def order_file(rule: str, wildcards: Mapping[str, str]) -> Path:
 
 
 def write_order(step: Step) -> None:
+    path = order_file(step.rule, step.wildcards)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    tasks = list(map(_task, [*step.riders, step]))
+    path.write_text(json.dumps({"steps": tasks, "cost": asdict(step.cost)}))
+
+
+def _task(step: Step) -> dict[str, Any]:
     blocks: dict[str, list[str]] = {}
     for need in step.needs:
         if need.cached:
             blocks.setdefault(need.key, []).append(str(need.receipt))
-    order = {"key": step.key, "receipt": str(step.receipt), "spec": step.spec}
-    path = order_file(step.rule, step.wildcards)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(order | {"blocks": blocks, "cost": asdict(step.cost)}))
+    return {"key": step.key, "receipt": str(step.receipt), "spec": step.spec, "blocks": blocks}
 
 
 def ordered_cost(rule: str, wildcards: Mapping[str, str]) -> Cost:

@@ -14,6 +14,7 @@ _CHATTER = (
     "Finished jobid",
     "Using shell",
     "Rules claiming more threads",
+    "Missing metadata for file results/cache/",  # of a step that shared a job
     "Conda environments: ignored",
     "RuleException:\nCalledProcessError",
 )

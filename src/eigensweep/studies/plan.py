@@ -1,11 +1,12 @@
 """Every step of a config, and the answers that the rules need about each."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
 from eigensweep.places import STATE
+from eigensweep.studies.batches import batches
 from eigensweep.studies.fields import Study
 from eigensweep.studies.orders import order_file
 from eigensweep.studies.steps import Step, limit_jobs, study_step
@@ -16,8 +17,8 @@ REFRESH = STATE / "refresh"
 
 
 class Plan:
-    def __init__(self, studies: Mapping[str, Study]) -> None:
-        self.studies = studies
+    def __init__(self, studies: Mapping[str, Study], cores: int = 1) -> None:
+        self.studies, self.cores = studies, cores
         self.study_steps = {name: study.steps(name) for name, study in studies.items()}
         steps = [step for group in self.study_steps.values() for step in group]
         limit_jobs(len(steps))
@@ -31,7 +32,27 @@ class Plan:
         return list(self._steps.values())
 
     def step(self, rule: str, wildcards: Mapping[str, str]) -> Step:
-        return self._steps[order_file(rule, wildcards)]
+        """With its riders, if it leads a batch."""
+        step = self._steps[order_file(rule, wildcards)]
+        return job if (job := self._job(step)).receipt == step.receipt else step
+
+    def jobs(self, steps: Iterable[Step]) -> list[Step]:
+        """The jobs that take these steps."""
+        return list({job.receipt: job for job in map(self._job, steps)}.values())
+
+    def _job(self, step: Step) -> Step:
+        return self._leaders.get(step.receipt, step)
+
+    @cached_property
+    def _leaders(self) -> dict[Path, Step]:
+        """Each study has its own batches, so that asking for one runs little of another."""
+        waiting = {step.receipt: step for step in self.pending() if step.cached}
+        leaders: dict[Path, Step] = {}
+        for steps in self.study_steps.values():
+            own = [waiting.pop(step.receipt) for step in steps if step.receipt in waiting]
+            for leader in batches((s for s in own if not s.receipt.exists()), self.cores):
+                leaders |= {step.receipt: leader for step in (*leader.riders, leader)}
+        return leaders
 
     def names(self, rule: str) -> list[str]:
         """The studies that use this rule."""

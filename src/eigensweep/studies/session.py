@@ -18,14 +18,16 @@ from eigensweep.studies.plan import Plan
 
 
 class Session:
-    def __init__(self, files: Iterable[Path], overrides: Mapping[str, Any], dry_run: bool) -> None:
+    def __init__(
+        self, files: Iterable[Path], overrides: Mapping[str, Any], dry_run: bool, cores: int
+    ) -> None:
         self.started, self.failed = time.time(), False
         gc.freeze()  # the collector need not search all of Snakemake again and again
         try:
             studies = load_studies(files, overrides)
             # Before planning, since the plan depends on what is in the cache.
             self.has_folder = not dry_run and claim_folder()
-            self.plan = Plan(studies)
+            self.plan = Plan(studies, cores)
             self.plan.touch_refresh()
         except ValueError as error:
             sys.exit(f"Error in the config: {error}.")
@@ -39,7 +41,7 @@ class Session:
                 raise ValueError(BUSY)
             require_room(self.plan.pending(), local)
             for step in self.plan.steps:
-                write_order(step)
+                write_order(self.plan.step(step.rule, step.wildcards))
         except (ValueError, OSError) as error:
             self.failed = True
             sys.exit(f"Error: {error}.")

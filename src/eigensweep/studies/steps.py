@@ -13,16 +13,20 @@ from eigensweep.studies.keys import code_key, digest, source_stamp
 
 # Long enough to repay a job's start-up, short enough to lose little in a crash.
 BLOCK_SECONDS = 20
-START_SECONDS = 0.6
 MOST_JOBS = 50_000
 
 
 @dataclass(frozen=True)
 class Cost:
-    seconds: float = 2
+    work_seconds: float = 1
     memory_mb: float = 400
     threads: int = 1
     disk_mb: float = 0
+    start_seconds: float = 0.6
+
+    @property
+    def seconds(self) -> float:
+        return self.start_seconds + self.work_seconds
 
     def request_mb(self, attempt: int) -> int:
         """What to ask a scheduler for: a margin over the estimate, doubled on each retry."""
@@ -44,6 +48,8 @@ class Step:
     """All that the script is told."""
     cost: Cost = field(default_factory=Cost)
     needs: Sequence["Step"] = ()
+    riders: Sequence["Step"] = ()
+    """Other steps that the same job takes first."""
 
     @property
     def cached(self) -> bool:
@@ -96,7 +102,7 @@ def cached_steps(
     key = digest(code, parameters, [step.key for step in needs])
     folder = CACHE / rule / key
     done = [tuple(map(int, path.stem.split("-"))) for path in folder.glob("[0-9]*-[0-9]*.json")]
-    length = max(1, int(BLOCK_SECONDS / cost.seconds))
+    length = max(1, int(BLOCK_SECONDS / cost.work_seconds))
     limit_jobs(count // length)
     steps = []
     for first, last in _cover(count, done, length):
@@ -109,8 +115,9 @@ def cached_steps(
         spec |= {"given": given, "stamp": source_stamp()}
         wildcards = {"key": key, "block": f"{first}-{last}"}
         items = last + 1 - first
-        seconds = START_SECONDS + cost.seconds * items
-        block_cost = replace(cost, seconds=seconds, disk_mb=cost.disk_mb * items)
+        block_cost = replace(
+            cost, work_seconds=cost.work_seconds * items, disk_mb=cost.disk_mb * items
+        )
         receipt = folder / f"{first}-{last}.json"
         steps.append(Step(rule, wildcards, key, receipt, spec, block_cost, needs))
     return steps

@@ -78,8 +78,9 @@ class Embedding(Study):
             entries = size * (variant["neighbors"] or 60) * self.dimensions
             pairs = size**2 * (method == "isomap")
             cost = Cost(
-                2 + 4e-6 * entries + 3e-7 * pairs,
+                0.1 + 2e-6 * entries + 2e-7 * (size * coordinates + pairs),
                 400 + 2e-4 * entries + 4e-5 * (size * coordinates + pairs),
+                start_seconds=1.5,
             )
             source = "studies/embedding/solve.py"
             solves += cached_steps(

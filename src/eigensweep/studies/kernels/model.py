@@ -43,12 +43,12 @@ class Kernels(Study):
 
         def solve(beta: float | None, seconds_each: float) -> Step:
             cost = Cost(
-                0.5 + seconds_each * entries, 300 + 1.5e-4 * entries, disk_mb=1.2e-4 * entries
+                0.01 + seconds_each * entries, 300 + 1.5e-4 * entries, disk_mb=1.2e-4 * entries
             )
             parameters, source = {"graph": content, "beta": beta}, "studies/kernels/solve.py"
             return cached_steps("kernels_solve", source, parameters, cost, given=[self.graph])[0]
 
-        limits, solves = solve(None, 1e-5), [solve(beta, 1e-6) for beta in self.beta]
+        limits, solves = solve(None, 2.5e-6), [solve(beta, 5e-7) for beta in self.beta]
         keys = {"cells": [step.key for step in solves], "limits": limits.key}
         spec = self.table_spec(graph=[[self.graph], content], names=digest(graph.ids), **keys)
         tables = study_step("kernels_tables", name, spec, [limits, *solves])
