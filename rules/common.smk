@@ -6,6 +6,8 @@ import re
 import sys
 from pathlib import Path
 
+from snakemake.settings.enums import RerunTrigger
+
 HOME = Path(workflow.basedir)
 # Run the library that came with this Snakefile, even if another copy is installed.
 LIBRARY = HOME / "src" if (HOME / "src").is_dir() else HOME.parents[1]
@@ -36,9 +38,6 @@ if workflow.is_main_process:
     PLAN = SESSION.plan
     # Not an `onsuccess`, which a run with nothing to do skips.
     atexit.register(lambda: SESSION.end(workflow.execution_settings and not workflow.dryrun))
-    # Which jobs feed a step depends on how this run batches them. Its key covers its real inputs.
-    if RERUNS := workflow.dag_settings:
-        RERUNS.rerun_triggers = {cause for cause in RERUNS.rerun_triggers if cause.name != "INPUT"}
     if not workflow.output_settings.verbose:
         logger.addFilter(is_worth_saying)
 
@@ -67,6 +66,8 @@ def needs(rule):
     """The files that a job reads, and the one that makes it rerun if its receipt is wrong."""
 
     def inputs(wildcards):
+        # Which jobs feed a step depends on how this run batches them; its key covers the rest.
+        workflow.dag_settings.rerun_triggers = set(workflow.rerun_triggers) - {RerunTrigger.INPUT}
         step = PLAN.step(rule, dict(wildcards))
         files = [file for need in PLAN.jobs(step.needs) for file in outputs(need)]
         # A cache entry's key covers what it was made from, however new those files look.

@@ -7,9 +7,9 @@ rule convergence_trials:
         "results/cache/convergence_trials/{key}/{block}.json",
     log:
         "results/logs/convergence_trials/{key}-{block}.log",
+    priority: 1
     conda:
         ENVIRONMENT
-    priority: 1
     threads: threads_for("convergence_trials")
     resources:
         mem_mb=memory_for("convergence_trials"),

@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial.distance import cdist
 
 PIVOTS = 60
@@ -36,4 +36,21 @@ def node_places(weights: sparse.csr_array) -> np.ndarray:
         targets = (pulls - pushes) @ places[pivots] + edges @ places - edge_pushes @ places
         targets += (pushes.sum(axis=1) + edge_pushes.sum(axis=1))[:, None] * places
         places += 0.9 * (targets / totals - places)
-    return places
+    return _packed(places, connected_components(weights, directed=False)[1])
+
+
+def _packed(places: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The largest component, and the others in columns beside it."""
+    lows, highs = (np.full((labels.max() + 1, 2), sign * np.inf) for sign in (1, -1))
+    np.minimum.at(lows, labels, places)
+    np.maximum.at(highs, labels, places)
+    boxes, (largest, *others) = highs - lows + 0.6, np.argsort(-np.bincount(labels), kind="stable")
+    height = max(boxes[:, 1].max(), (boxes.prod(axis=1).sum() / 1.4) ** 0.5)
+    shifts, (x, y), width = np.zeros_like(lows), (0.0, 0.0), 0.0
+    for label in others:
+        if y + boxes[label, 1] > height:
+            x, y, width = x + width, 0.0, 0.0
+        corner = highs[largest] + (0.6 + x, -y)
+        shifts[label] = corner - (lows[label, 0], highs[label, 1])
+        y, width = y + boxes[label, 1], max(width, boxes[label, 0])
+    return places + shifts[labels]

@@ -1,75 +1,109 @@
-"""A gallery of embeddings, and their scores."""
+"""A gallery of embeddings."""
 
 import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from eigensweep.plots.graphs import short
 from eigensweep.plots.style import WIDTH, literal, series_style
 
-MOST_PANELS, MOST_CLASSES = 48, 16
-SCORES = {
-    "trustworthiness": "trustworthiness",
-    "continuity": "continuity",
-    "r2": "$R^2$ of the true coordinates",
-}
+MOST_PANELS, MOST_CLASSES, MOST_DOTS = 48, 16, 50_000
 
 
 @dataclass(frozen=True)
 class Picture:
     title: str
+    points: np.ndarray
     embedding: np.ndarray
     colors: np.ndarray | None
     r2: float
 
+    @property
+    def heading(self) -> str:
+        score = [f"$R^2$ = {self.r2:.3f}"] if np.isfinite(self.r2) else []
+        return "\n".join(filter(None, [*literal(self.title).split(", "), *score]))
+
 
 def gallery_figure(pictures: list[Picture], columns: int) -> Figure:
     """`columns` is the length of the innermost sweep, which then gets a row to itself."""
+    if len(pictures) == 1:
+        return _before_and_after(pictures[0])
     columns = min(len(pictures), columns if 2 < columns <= 6 else 4)
     rows, lines = math.ceil(len(pictures) / columns), pictures[0].title.count(", ") + 2
-    figure = Figure(
-        (WIDTH, 0.2 + rows * (min(0.7 * WIDTH / columns, 3.4) + 0.13 * lines)), layout="constrained"
-    )
-    handles: list[Line2D] = []
+    height = 0.2 + rows * (0.7 * WIDTH / columns + 0.13 * lines)
+    figure = Figure((WIDTH, height), layout="constrained")
     for place, picture in enumerate(pictures, start=1):
-        axes, size = figure.add_subplot(rows, columns, place), len(picture.embedding)
-        x, y = np.column_stack([picture.embedding, np.zeros(size)]).T[:2]
-        style: dict[str, Any] = {
-            "s": np.clip(12_000 / size / columns, 0.2, 25),
-            "linewidths": 0,
-            "rasterized": True,
-        }
-        classes = _classes(picture.colors)
-        if classes is None:
-            dots = axes.scatter(x, y, c=picture.colors, **style)
-        else:
-            handles = []
-            for index, name in enumerate(classes):
-                members = picture.colors == name
-                axes.scatter(x[members], y[members], **style, **series_style(index))
-                text = f"{name:g}" if isinstance(name, float) else str(name)
-                handles.append(
-                    Line2D([], [], linestyle="", label=short(text), **series_style(index))
-                )
-        score = [f"$R^2$ = {picture.r2:.3f}"] if np.isfinite(picture.r2) else []
-        title = "\n".join(filter(None, [*literal(picture.title).split(", "), *score]))
-        axes.set_title(title, fontsize=8 if columns > 2 else None, pad=3, y=1)
+        axes = figure.add_subplot(rows, columns, place, xticks=[], yticks=[])
+        _scatter(axes, _leading(picture.embedding, 2), picture.colors, columns)
+        axes.set_title(picture.heading, fontsize=8 if columns > 2 else None, pad=3, y=1)
         axes.set_aspect("equal", "datalim")
-        if len(pictures) > 1:
-            axes.set(xticks=[], yticks=[])
-            axes.spines[:].set(visible=True, color="0.8")
-        else:
-            axes.set(xlabel="first coordinate", ylabel="second coordinate")
-            if classes is None and picture.colors is not None:
-                figure.colorbar(dots, label="arc length" if score else "colour column", shrink=0.8)
+        axes.spines[:].set(visible=True, color="0.8")
+    _name_classes(figure, pictures[-1].colors)
+    return figure
+
+
+def _before_and_after(picture: Picture) -> Figure:
+    """Both in the same colours, which show where each part of the data went."""
+    figure = Figure((WIDTH, 3.1), layout="constrained")
+    grid = figure.add_gridspec(1, 2, width_ratios=[2, 3])
+    colors, meaning = picture.colors, "arc length" if np.isfinite(picture.r2) else "colour column"
+    if colors is None:
+        colors, meaning = picture.embedding[:, 0], "first coordinate"
+
+    points, title = picture.points, "the points"
+    if points.shape[1] > 3:
+        centred, title = points - points.mean(axis=0), "the points, on three principal axes"
+        sample = centred[:: len(points) // 500 + 1]
+        points = centred @ np.linalg.svd(sample, full_matrices=False)[2][:3].T
+    solid: Any = figure.add_subplot(grid[0], projection="3d", title=title, elev=15, azim=-72)
+    _scatter(solid, _leading(points, 3), colors, 3, depthshade=False)
+    solid.set(aspect="equal", xticks=[], yticks=[], zticks=[])
+
+    axes = figure.add_subplot(grid[1], xlabel="first coordinate", ylabel="second coordinate")
+    dots = _scatter(axes, _leading(picture.embedding, 2), colors, 2)
+    axes.set_aspect("equal", "datalim")
+    axes.set_title(picture.heading or "the embedding")
+    if _classes(colors) is None:
+        figure.colorbar(dots, ax=axes, label=meaning, shrink=0.8)
+    _name_classes(figure, colors)
+    return figure
+
+
+def _leading(points: np.ndarray, count: int) -> np.ndarray:
+    return np.pad(points[:, :count], [(0, 0), (0, max(0, count - points.shape[1]))])
+
+
+def _scatter(
+    axes: Any, places: np.ndarray, colors: np.ndarray | None, columns: int, **style: Any
+) -> PathCollection:
+    """Of many points, a random part looks the same and is drawn far sooner."""
+    drawn = np.random.default_rng(0).permutation(len(places))[:MOST_DOTS]
+    area = np.clip(12_000 / len(drawn) / columns, 0.2, 25)
+    style |= {"s": area, "linewidths": 0, "rasterized": True}
+    if colors is None or (classes := _classes(colors)) is None:
+        return axes.scatter(*places[drawn].T, c=None if colors is None else colors[drawn], **style)
+    rare = drawn[~np.isin(colors[drawn], classes)]
+    dots = axes.scatter(*places[rare].T, color="0.8", **style)
+    for index, name in enumerate(classes):
+        axes.scatter(*places[drawn[colors[drawn] == name]].T, **style, **series_style(index))
+    return dots
+
+
+def _name_classes(figure: Figure, colors: np.ndarray | None) -> None:
+    names = (
+        f"{name:g}" if isinstance(name, float) else str(name) for name in _classes(colors) or ()
+    )
+    handles = [
+        Line2D([], [], linestyle="", label=short(name), **series_style(index))
+        for index, name in enumerate(names)
+    ]
     if handles:
         figure.legend(handles=handles, loc="outside right center")
-    return figure
 
 
 def _classes(colors: np.ndarray | None) -> list[Any] | None:
@@ -79,46 +113,4 @@ def _classes(colors: np.ndarray | None) -> list[Any] | None:
     values, counts = np.unique(colors, return_counts=True)
     if colors.dtype.kind != "U" and len(values) > MOST_CLASSES:
         return None
-    return values[np.argsort(-counts, kind="stable")].tolist()
-
-
-def scores_figure(scores: pd.DataFrame, swept: list[str]) -> Figure:
-    """A row for each swept key and a line for each method: means over the rest, and their range."""
-    names = [name for name in SCORES if scores[name].notna().any()]
-    keys = [key for key in swept if key != "method"] or swept or [""]
-    figure = Figure((WIDTH, 0.4 + 2 * len(keys)), layout="constrained")
-    by_method = "method" in swept and keys != ["method"]
-    groups = list(scores.groupby("method", sort=False)) if by_method else [("", scores)]
-    for row, key in zip(figure.subplots(len(keys), len(names), squeeze=False), keys, strict=True):
-        values = list(dict.fromkeys(scores[key])) if key else [""]
-        ticks = [
-            "auto"
-            if v == 0 and key in ("width", "neighbors")
-            else f"{v:g}"
-            if isinstance(v, float)
-            else short(str(v))
-            for v in values
-        ]
-        for axes, name in zip(row, names, strict=True):
-            for index, (method, group) in enumerate(groups):
-                cells = group[name].groupby(group[key] if key else np.zeros(len(group)), sort=False)
-                mean = cells.mean().to_numpy()
-                spread = np.abs([mean - cells.min(), cells.max() - mean])
-                x = np.arange(len(mean)) + 0.05 * (index - (len(groups) - 1) / 2)
-                line = "" if key in ("method", "points", "") else "-"
-                axes.errorbar(
-                    x,
-                    mean,
-                    spread,
-                    linestyle=line,
-                    elinewidth=0.5,
-                    label=method,
-                    **series_style(index),
-                )
-            axes.set_xticks(range(len(ticks)), ticks, rotation=40 * (len("".join(ticks)) > 22))
-            axes.set(xlabel=key, title=SCORES[name], xlim=(-0.4, len(ticks) - 0.6))
-    if by_method:
-        figure.legend(
-            *figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=6
-        )
-    return figure
+    return sorted(values[np.argsort(-counts, kind="stable")[:MOST_CLASSES]].tolist())

@@ -12,8 +12,9 @@ from matplotlib.rcsetup import cycler
 # Inches: the text width of a one-column paper, so that type keeps its size on the page.
 WIDTH = 6.7
 DIVERGING = "RdBu_r"
-# Okabe and Ito's colours, which readers with colour blindness can tell apart.
+# Okabe and Ito's colours and two of Paul Tol's, which readers with colour blindness can tell apart.
 COLORS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
+COLORS += ["#882255", "#999933"]
 MARKERS = "os^Dv<>P"
 
 STYLE: dict[Any, Any] = {
@@ -46,7 +47,7 @@ def literal(text: object) -> str:
 
 
 def series_style(index: int) -> dict[str, Any]:
-    """Colours and markers repeat out of step, which gives 64 distinct pairs."""
+    """Colours and markers repeat out of step, which gives 80 distinct pairs."""
     turn, place = divmod(index, len(COLORS))
     return {"color": COLORS[place], "marker": MARKERS[(place + turn) % len(MARKERS)]}
 

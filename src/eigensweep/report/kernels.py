@@ -12,7 +12,8 @@ resistance, and its largest entries point back to the graph's edges."""
 ALGORITHM = r"""*Kernels.* The forest correlation is $Q_(i j) \/ sqrt(Q_(i i) Q_(j j))$. The
 recovered graph keeps the correlations above the highest threshold that leaves each component
 connected. The generalised distance is minus the logarithm of the correlation, times
-$ln(e + beta^(2\/n)) (beta - 1) \/ ln beta$ for $n$ nodes."""
+$ln(e + beta^(2\/n)) (beta - 1) \/ ln beta$ for $n$ nodes. It nears the resistance only once
+$beta^(2\/n)$ is well above $e$, which on a large graph takes a vast $beta$."""
 
 
 def kernels_section(name: str, graph: str, scores: pd.DataFrame, limits: pd.DataFrame) -> Section:

@@ -12,10 +12,17 @@ from eigensweep.io.graphs import NamedGraph, named, read_graph, read_labels
 
 
 @cache
-def load_graph(name: str, extra_edges: int = 0, seed: int = 0) -> NamedGraph:
-    graph = named(GALLERY[name]()) if name in GALLERY else read_graph(Path(name).expanduser())
+def _given_graph(name: str) -> NamedGraph:
+    if name in GALLERY:
+        return named(GALLERY[name]())
+    graph = read_graph(Path(name).expanduser())
     if len(graph.ids) < 2 or not graph.weights.nnz:
         raise ValueError(f"{name} has no edge between two nodes")
+    return graph
+
+
+def load_graph(name: str, extra_edges: int = 0, seed: int = 0) -> NamedGraph:
+    graph = _given_graph(name)
     return _with_random_edges(graph, extra_edges, seed) if extra_edges else graph
 
 

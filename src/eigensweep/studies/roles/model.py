@@ -61,7 +61,7 @@ class Roles(Study):
         blocks: list[Step] = []
         cells = []
         for variant in self.variants():
-            source = [self.graph, variant["extra_edges"], variant["seed"]]
+            source = self.graph, variant["extra_edges"], variant["seed"]
             graph = load_graph(*source)
             choices = {"normalization": variant["normalization"]}
             choices |= {"scales": self.scales, "sample_points": self.sample_points}
