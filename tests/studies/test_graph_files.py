@@ -46,6 +46,7 @@ def test_ids_stay_as_typed_however_the_list_is_saved(file, content):
         ("New York,San Jose\nSan Jose,Oslo", {("New York", "San Jose"), ("Oslo", "San Jose")}),
         ("airport other\n1 2\n2 10", {("1", "2"), ("10", "2")}),
         ("a b\nb c", {("a", "b"), ("b", "c")}),
+        ("Source,Target,Type\na,b,Undirected\nb,c,Undirected", {("a", "b"), ("b", "c")}),
         (",source,target\n0,5,6\n1,6,7", {("5", "6"), ("6", "7")}),
         ("# tags\n#a #b\n#b #c", {("#a", "#b"), ("#b", "#c")}),
     ],
@@ -72,6 +73,8 @@ def test_the_other_formats(file, tmp_path):
         ("a b 1\nb a 2", "g", "line 1.*line 2.*two weights"),
         ("a b 1\nb c -2", "g", "line 2.*negative"),
         ("a b 1\nb c x\nc d 1", "g", "line 2.*'x' for a number"),
+        ("source,target,weight\n,,(kg)\na,b,1.5", "g", r"line 2.*'\(kg\)' for a number"),
+        ("a pp b\nb pp c", "g", "Add a header"),
         ("1 2\n3\n4 5", "g", "line 2"),
         ("a b\nb c 2\nc d 1\nd e 1", "g", "line 1"),
         ("from,to,year\na,b,1999", "g", "is column 'year' a weight"),
@@ -93,5 +96,6 @@ def test_labels_follow_their_nodes(file):
         "",
         "big hub",
     ]
+    assert read_labels(file("note,role,node\nnew,hub,a"), ["007", "a"]) == ["", "hub"]
     with pytest.raises(ValueError, match=r"line 2.*not in the graph"):
         read_labels(file("a 1\n7 2"), ["007", "a"])

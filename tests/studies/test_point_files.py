@@ -28,6 +28,7 @@ def read(tmp_path):
         ),
         (",x,y\n0,0.5,1\n1,1.5,-2.25\n2,3,4.5", "0 1 2", None),
         (",0,1\n7,0.5,1\n1,1.5,-2.25\n4,3,4.5", "7 1 4", None),
+        ("x,y,class\nm,s,-\n0.5,1,4\n1.5,-2.25,5\n3,4.5,4", "1 2 3", [4, 5, 4]),
         ("a\t0.5\t1\nb\t1.5\t-2.25\nc\t3\t4.5", "a b c", None),
         ("x,y,r,g,b\n0.5,1,9,8,7\n1.5,-2.25,1,2,3\n3,4.5,5,5,5", "1 2 3", [9, 1, 5]),
     ],
@@ -56,6 +57,11 @@ def test_pandas_numbering_of_the_columns_is_no_point(tmp_path, width, index):
     assert read_points(tmp_path / "p.csv").points.tolist() == points.tolist()
 
 
+def test_a_gap_in_a_column_that_is_not_used_does_no_harm(read):
+    content = "age,x,y\n31,0.5,1\nNA,1.5,-2.25\n47,3,4.5"
+    assert read(content, columns=["x", "y"]).points.tolist() == POINTS
+
+
 def test_a_doubtful_column_must_be_named(read):
     content = "0.5 1 2\n1.5 -2.25 0\n3 4.5 2"
     with pytest.raises(ValueError, match="column 3 has only whole numbers"):
@@ -74,6 +80,8 @@ def test_a_doubtful_column_must_be_named(read):
         ("id,x,y,kind\na,1,2,p\nb,3,4,q\nc,4,6,", {}, "line 4"),
         ("x,y\n1,2\n3,inf\n5,6\n7,8", {}, "line 3.*'inf' for a number"),
         ("0,1\n0.5,1.0\n1.5,-2.25", {}, "line 1.*may be a point or a header"),
+        ("x,y,z\n1,2,NA\n3,4,NA\n5,6,7", {}, "line 2.*'NA' for a number"),
+        ("x;y\n1;1.200,5\n3;2.400,5\n5;6", {}, "line 2.*'1.200,5' for a number"),
         ("just words\nand more", {}, "line 2"),
     ],
 )

@@ -54,22 +54,28 @@ def named(graph: Any, first: int = 0) -> NamedGraph:
 def _body(text: str, names: str) -> tuple[list[str], Rows]:
     """The header, if there is one, and the rows of ids below it and below any title."""
     rows = split_rows(text)
-    width = max(len(rows.cells(-1)), 2)
+    if (width := len(rows.cells(-1))) < 2:
+        raise ValueError(f"{rows.name(-1)} has only one cell")
     numbered = all(is_number(cells[0]) for cells in rows.last(min(max(len(rows) - 10, 2), 200)))
     header: list[str] = []
+    has_names = False
     for first in range(len(rows)):
         cells = [cell.lstrip("#% ").casefold() for cell in rows.cells(first)]
         is_named = sum(bool(re.fullmatch(names, cell.replace(" ", ""))) for cell in cells) > 1
-        is_words = not any(map(is_number, cells[:2]))
         # Words above rows with numbers cannot be one of those rows.
-        if is_named or (is_words and (numbered or (width > 2 and not any(map(is_number, cells))))):
-            header = cells if len(cells) == width or is_named else header
+        is_words = numbered and not any(map(is_number, cells[:2]))
+        if not has_names:
+            is_words |= (
+                is_number(rows.cells(-1)[-1]) and width > 2 and not any(map(is_number, cells))
+            )
+        if is_named and not has_names:
+            header, has_names = cells, True
+        elif is_words:
+            header = cells if len(cells) == width and not has_names else header
         elif len(cells) == width or all(map(is_number, cells)) or header:
             break
     else:
         raise ValueError("it has no row below its header")
-    if len(rows.cells(-1)) < width:
-        raise ValueError(f"{rows.name(-1)} has only one cell")
     body = rows.body(first, width)
     for row in (row for row in range(first) if len(rows.cells(row)) != width):
         words = {cell for cell in rows.cells(row)[:2] if not is_number(cell)}
@@ -102,7 +108,7 @@ def _edge_columns(header: list[str], rows: Rows) -> tuple[list[int], list[int]]:
     if set(weight) & set(ends):
         raise ValueError("it has a weight, but not both a source and a target")
     others = [i for i in columns if i not in ends]
-    if not header and len(others) > 1:
+    if not header and (len(others) > 1 or (others and not is_number(rows.cells(0)[others[0]]))):
         raise ValueError(
             f"{rows.name(0)} has {len(columns)} cells. "
             "Add a header that names source, target and weight"
@@ -140,10 +146,11 @@ def read_labels(path: Path, ids: list[str]) -> list[str]:
     with blaming(path, "labels"):
         header, rows = _body(read_text(path), f"{_ENDS}|{_LABEL}")
         columns, known = _named_columns(header, len(rows.cells(0))), set(ids)
+        if marked := [i for i, name in enumerate(header) if re.fullmatch(_LABEL, name)][:1]:
+            rest = [i for i in columns if i not in marked]
+            columns = [min(rest, key=lambda i: not re.fullmatch(_ENDS, header[i])), *marked]
         if len(columns) > 2:
-            raise ValueError(f"{rows.name(0)} has more than a node and its label")
-        if header and re.fullmatch(_LABEL, header[columns[0]]):
-            columns.reverse()
+            raise ValueError(f"{rows.name(0)} has more than a node and its label. Name the columns")
         labels: dict[str, str] = {}
         for row, (node, label) in enumerate(zip(*(_ids(rows, i) for i in columns), strict=True)):
             if node not in known:

@@ -1,14 +1,14 @@
 """Read a table of points, with its ids and colours."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from eigensweep.checks import point_array
-from eigensweep.io.coordinates import coordinate_table
+from eigensweep.io.coordinates import Columns, text_columns
 from eigensweep.io.text import blaming, read_text
 
 _ID = r"(.*[_ .])?(id|name|index)|row|sample|unnamed.*|__index_level_0__"
@@ -30,7 +30,8 @@ def read_points(
 ) -> PointTable:
     """Columns are given by name, or by number from 1. What is not given is told from the file."""
     with blaming(path, "points"):
-        header, table, as_typed = _columns(path)
+        stored = _columns(path)
+        header, table = stored.header, stored.values
         names = header or [str(number) for number in range(1, len(table) + 1)]
 
         def find(name: str) -> int:
@@ -44,60 +45,59 @@ def read_points(
         ids = [find(id_column)] if id_column else []
         colors = [find(color_column)] if color_column else []
         free = [i for i in free if i not in ids + colors]
-        ids += [i for i in free if _is_id(names[i], table[i], first=i == 0)]
-        colors += [i for i in free if i not in ids and _is_color(names, i, table[i])]
+        ids += [i for i in free if _is_id(names[i], stored, i)]
+        colors += [i for i in free if i not in ids and _is_color(names, stored, i)]
         if not chosen:
             chosen = [i for i in free if i not in ids + colors]
-            if not header:
-                chosen = (
-                    chosen[:3] if path.suffix.lower() == ".xyz" else _unmistakable(table, chosen)
-                )
+            if not header and ".xyz" in map(str.lower, path.suffixes):
+                chosen = chosen[:3]
+            elif not header and chosen:
+                _require_unmistakable(stored.coordinates(chosen), chosen)
         if not chosen:
             raise ValueError("it has no column of coordinates")
         return PointTable(
-            list(map(str, as_typed(ids[0]) if ids else range(1, len(table[0]) + 1))),
-            point_array(np.column_stack([table[i] for i in chosen]), "the coordinates"),
+            list(map(str, stored.as_typed(ids[0]) if ids else range(1, len(table[0]) + 1))),
+            stored.coordinates(chosen),
             table[colors[0]] if colors else None,
             [names[i] for i in chosen],
         )
 
 
-def _columns(path: Path) -> tuple[list[str], list[np.ndarray], Callable[[int], Sequence[object]]]:
-    """The header if there is one; each column as numbers where it is such; and any as typed."""
+def _columns(path: Path) -> Columns:
     if path.suffix.lower() == ".npy":
         table = list(point_array(np.load(path)).T)
-        return [f"x{i + 1}" for i in range(len(table))], table, lambda i: table[i].tolist()
+        return Columns([f"x{i + 1}" for i in range(len(table))], table, lambda i: table[i].tolist())
     if path.suffix.lower() == ".parquet":
         import pyarrow.parquet as pq
 
         stored = pq.read_table(path)
         table = [column.to_numpy() for column in stored.columns]
         table = [column if column.dtype.kind in "iuf" else column.astype(str) for column in table]
-        return stored.column_names, table, lambda i: stored[i].to_pylist()
-    text = coordinate_table(read_text(path))
-    return text.header, text.columns, text.rows.column
+        return Columns(stored.column_names, table, lambda i: stored[i].to_pylist())
+    return text_columns(read_text(path), f"[xyz]|{_ID}|{_COLOR}")
 
 
-def _is_id(name: str, column: np.ndarray, first: bool) -> bool:
-    if re.fullmatch(_ID, name.casefold()) or (first and not name):
+def _is_id(name: str, table: Columns, place: int) -> bool:
+    column = table.values[place]
+    if re.fullmatch(_ID, name.casefold()) or (place, name) == (0, ""):
         return True
-    if column.dtype.kind == "U" and not all(map(str.isdigit, column)):
+    if not table.is_numeric(place):
         return len(set(column)) == len(column)
-    return first and bool((np.diff(column.astype(float)) == 1).all())
+    return place == 0 and place not in table.faults and bool((np.diff(column) == 1).all())
 
 
-def _is_color(names: list[str], place: int, column: np.ndarray) -> bool:
-    lower = [name.casefold() for name in names]
-    is_channel = lower[place] in "rgb" and {"r", "g", "b"} <= set(lower)
-    return column.dtype.kind == "U" or is_channel or bool(re.fullmatch(_COLOR, lower[place]))
+def _is_color(names: list[str], table: Columns, place: int) -> bool:
+    name = names[place].casefold()
+    is_channel = name in set("rgb") and set("rgb") <= set(map(str.casefold, names))
+    return not table.is_numeric(place) or is_channel or bool(re.fullmatch(_COLOR, name))
 
 
-def _unmistakable(table: list[np.ndarray], chosen: list[int]) -> list[int]:
+def _require_unmistakable(points: np.ndarray, chosen: list[int]) -> None:
     """With no header, whole numbers beside fractions are likely to be ids or labels."""
-    whole = [i + 1 for i in chosen if (table[i] % 1 == 0).all() and np.ptp(table[i])]
-    if 0 < len(whole) < sum(np.ptp(table[i]) > 0 for i in chosen):
+    varies = np.ptp(points, axis=0) > 0
+    whole = np.flatnonzero(varies & (points % 1 == 0).all(axis=0))
+    if 0 < len(whole) < varies.sum():
         raise ValueError(
-            f"column {whole[0]} has only whole numbers, and may be an id or a label. "
+            f"column {chosen[whole[0]] + 1} has only whole numbers, and may be an id or a label. "
             "Add a header, or set columns, id_column or color_column"
         )
-    return chosen

@@ -10,7 +10,7 @@ import shapely
 from shapely.geometry import shape
 
 from eigensweep.geometry.polygon import united
-from eigensweep.io.coordinates import coordinate_table
+from eigensweep.io.coordinates import text_columns
 from eigensweep.io.text import blaming, read_text
 
 _WKT = re.compile(r"\b(MULTI)?POLYGON\s*(ZM?|M)?\s*\([-+\d\s.,()eE]*\)", re.IGNORECASE)
@@ -48,11 +48,11 @@ def _json_shapes(item: Any) -> list[shapely.Geometry]:
 
 
 def _vertex_polygon(text: str) -> shapely.Polygon:
-    table = coordinate_table(text)
-    numeric = [i for i, column in enumerate(table.columns) if column.dtype.kind == "f"]
-    names = {table.header[i].casefold(): i for i in numeric} if table.header else {}
-    named = ([names[axis] for axis in axes] for axes in _AXES if set(axes) <= names.keys())
-    return _rings_polygon(np.column_stack([table.columns[i] for i in next(named, numeric)]))
+    table = text_columns(text, "|".join(axis for axes in _AXES for axis in axes))
+    names = [name.casefold() for name in table.header]
+    named = (list(map(names.index, axes)) for axes in _AXES if set(axes) <= set(names))
+    numeric = list(filter(table.is_numeric, range(len(table.values))))
+    return _rings_polygon(table.coordinates(next(named, numeric)))
 
 
 def _rings_polygon(vertices: np.ndarray) -> shapely.Polygon:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-_NUMBER = re.compile(r"[-+−]?(\d+\.?\d*|\d+,\d+|\.\d+)([eE][+-]?\d+)?")
+_NUMBER = re.compile(r"[-+−]?(\d+\.?\d*|\d+,\d+|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 # Such as 1,234: a decimal in one country and a thousand in another.
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 # What a spreadsheet leaves in a broken cell, which must not pass for a comment.
@@ -41,6 +41,9 @@ class Rows:
     def last(self, count: int) -> list[list[str]]:
         return list(map(_cells, self.tabbed[-count:]))
 
+    def spread(self, count: int) -> list[list[str]]:
+        return list(map(_cells, self.tabbed[:: -(len(self) // count + 1)]))
+
     def body(self, first: int, width: int) -> "Rows":
         """The rows from `first` on, which must all have this many cells."""
         for row in range(first, len(self)):
@@ -57,7 +60,8 @@ class Rows:
             values = np.loadtxt(plain, delimiter="\t", comments=None, usecols=columns, ndmin=2)
             np.asarray_chkfinite(values)
         except ValueError:
-            self._name_what_is_no_number(columns)
+            for fault in self.faults(columns).values():
+                raise ValueError(fault) from None
             raise
         with_commas = (_cells(row) for row in self.tabbed if "," in row)
         commas = (cells[i] for cells in with_commas for i in columns if "," in cells[i])
@@ -66,10 +70,13 @@ class Rows:
             raise ValueError(f"{first!r} may be a decimal or thousands. Write it without the comma")
         return values
 
-    def _name_what_is_no_number(self, columns: Sequence[int]) -> None:
+    def faults(self, columns: Sequence[int]) -> dict[int, str]:
+        """Where each of these columns first holds something other than a number."""
+        found: dict[int, str] = {}
         for row, cells in enumerate(map(_cells, self.tabbed)):
-            for cell in (cells[i] for i in columns if not is_number(cells[i])):
-                raise ValueError(f"{self.name(row)} has {cell[:30]!r} for a number") from None
+            for i in (i for i in columns if i not in found and not is_number(cells[i])):
+                found[i] = f"{self.name(row)} has {cells[i][:30]!r} for a number"
+        return found
 
 
 def split_rows(text: str) -> Rows:
@@ -78,7 +85,7 @@ def split_rows(text: str) -> Rows:
     has_tags = re.search(r"#(?<=[ \t,;|]#)\w+\s*$", text, re.MULTILINE)
     comment = r"#\s|#$|%|//" if has_tags else "#|%|//"
     is_idle = re.compile(rf"""[\s,;|"']*$|[ \t"]*(?!{_CELL_ERROR})({comment})""").match
-    lines = text.splitlines()
+    lines = text.replace("\0", "").splitlines()
     places = [place for place, line in enumerate(lines) if not is_idle(line)]
     if not places:
         raise ValueError("it is empty")
