@@ -8,7 +8,13 @@ from eigensweep.geometry.domain import eigenspaces
 from eigensweep.geometry.domains import DOMAINS, domain
 from eigensweep.geometry.finite_elements import mesh_spectrum
 from eigensweep.geometry.sampling import SAMPLERS, sample
+from eigensweep.graphs.graph import StoredGraph
+from eigensweep.graphs.laplacian import NORMALIZATIONS
+from eigensweep.graphs.neighbors import radius_graph
+from eigensweep.graphs.pruned import pruned
+from eigensweep.graphs.weights import KERNELS
 from eigensweep.metrics import subspace_error
+from eigensweep.solvers.lowest import lowest_eigenpairs
 from eigensweep.studies.sampled import build_graph, draw_points, sample_graph
 from eigensweep.studies.setup import Setup
 
@@ -93,6 +99,26 @@ def test_a_slit_cuts_the_edges_that_cross_it_and_no_others(choices):
         )
     assert crosses.any()
     assert ((cut.graph.adjacency()[edges.row, edges.col] == 0) == crosses).all()
+
+
+@pytest.mark.parametrize("normalization", NORMALIZATIONS)
+@pytest.mark.parametrize(("ring", "components"), [(0.2, 2), (2, 1)])
+def test_a_graph_of_runs_less_some_edges_solves_like_one_that_is_written_out(
+    normalization, ring, components
+):
+    built = radius_graph(np.random.default_rng(0).random((9000, 2)), 0.05, KERNELS["indicator"])
+    x, y = built.graph.layout.points.T - 0.5
+    edges, inside = built.graph.adjacency().tocoo(), np.hypot(x, y) < ring
+    slit = (x[edges.row] * x[edges.col] < 0) & (y[edges.row] + y[edges.col] > 0.1)
+    cut = built.graph.adjacency().copy()
+    cut.data = 1.0 * (slit | (inside[edges.row] != inside[edges.col]))
+    cut.eliminate_zeros()
+    ours, written = (
+        lowest_eigenpairs(NORMALIZATIONS[normalization](graph), 5)
+        for graph in (pruned(built.graph, cut), StoredGraph(built.graph.adjacency() - cut))
+    )
+    assert ours.components == written.components == components
+    np.testing.assert_allclose(ours.values, written.values, rtol=2e-8)
 
 
 @pytest.mark.parametrize("normalization", ["unnormalized", "symmetric"])

@@ -4,7 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from eigensweep.geometry.domain import Domain
-from eigensweep.graphs.graph import Graph, StoredGraph
+from eigensweep.graphs.adjacency import from_edges
+from eigensweep.graphs.graph import Graph
+from eigensweep.graphs.pruned import pruned
 from eigensweep.threads import spans
 
 
@@ -21,9 +23,4 @@ def confined(graph: Graph, points: np.ndarray, domain: Domain, longest: float) -
     for span in spans(len(doubtful)):
         batch = doubtful[span]
         leaves[batch] = ~domain.holds(points[first[batch]], points[second[batch]])
-    if not leaves.any():
-        return graph
-    weights = graph.adjacency().copy()
-    weights[first[leaves], second[leaves]] = weights[second[leaves], first[leaves]] = 0
-    weights.eliminate_zeros()
-    return StoredGraph(weights, graph.layout)
+    return pruned(graph, from_edges(first[leaves], second[leaves], edges.data[leaves], graph.size))

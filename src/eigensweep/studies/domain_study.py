@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from eigensweep.geometry.domains import DOMAINS
@@ -123,10 +124,15 @@ def solve_cost(setup: Setup, count: int, threads: int = 1) -> Cost:
     entries, values = setup.m * min(setup.degree, setup.m), setup.m * max(4, 1.25 * count)
     if setup.connect == "neighbors" or setup.domain == "torus":
         seconds_each, bytes_each = 2.5e-7, 45.0
-    elif setup.kernel != "indicator" or setup.shape.blocks_edges:
+    elif setup.kernel != "indicator":
         seconds_each, bytes_each = 7e-8, 26.0 if setup.shape.blocks_edges else 13.0
     else:
         seconds_each, bytes_each = 8e-9 if setup.m > 4096 else 1.2e-7, 0.5 * setup.shape.dimension
+    if setup.shape.blocks_edges:
+        # Edges near the boundary are written out, to see which of them cross it.
+        sides = (np.linalg.norm(np.diff(ring, axis=0), axis=1) for ring in setup.shape.outline())
+        near = min(1, sum(side.sum() for side in sides) * setup.epsilon / setup.shape.volume)
+        seconds_each, bytes_each = seconds_each + 8e-9 + 5e-7 * near, bytes_each + 1 + 50 * near
     seconds = 1.5e-3 + 5e-7 * values + seconds_each * entries
     return Cost(
         seconds, 230 + 1e-6 * (bytes_each * entries + 150 * setup.m + 90 * values), threads, 0.004

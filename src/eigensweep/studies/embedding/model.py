@@ -76,10 +76,13 @@ class Embedding(Study):
             parameters: dict[str, Any] = {key: variant[key] for key in used}
             parameters |= {"points": cloud.fingerprint, "dimensions": self.dimensions}
             entries = size * (variant["neighbors"] or 60) * self.dimensions
+            products = size**2 * coordinates * (coordinates > 8)
             pairs = size**2 * (method == "isomap")
             cost = Cost(
-                0.1 + 2e-6 * entries + 2e-7 * (size * coordinates + pairs),
+                0.1 + 2e-6 * entries + 2e-7 * (size * coordinates + pairs) + 5e-11 * products,
                 400 + 2e-4 * entries + 4e-5 * (size * coordinates + pairs),
+                # Only the search for neighbours among many coordinates gains from threads.
+                threads=1 if method in METHODS[-2:] else min(8, 1 + products // 10**10),
                 start_seconds=1.5,
             )
             source = "studies/embedding/solve.py"

@@ -7,6 +7,7 @@ import numpy as np
 from eigensweep import manifold
 from eigensweep.geometry.sheets import recovery
 from eigensweep.manifold.scores import neighbor_scores
+from eigensweep.threads import own_threads
 
 # scikit-learn's methods cannot choose this for themselves.
 USUAL_NEIGHBORS = 12
@@ -34,6 +35,7 @@ def _estimator(
     return flat(dimensions, neighbors or None)
 
 
+@own_threads()
 def embed(
     points: np.ndarray, truth: np.ndarray | None, parameters: dict[str, Any]
 ) -> dict[str, Any]:
