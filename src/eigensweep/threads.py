@@ -64,5 +64,5 @@ def each(work: Callable[[Item], T], items: Sequence[Item]) -> list[T]:
     return share(0) + [result for other in others for result in other.result()]
 
 
-def spans(size: int, length: int = SPAN) -> list[slice]:
-    return [slice(start, min(start + length, size)) for start in range(0, size, length)]
+def spans(size: int, length: int = SPAN, first: int = 0) -> list[slice]:
+    return [slice(start, min(start + length, size)) for start in range(first, size, length)]

@@ -24,6 +24,10 @@ RESIDUAL_TOLERANCE = 1e-7
 RESIDUAL_FLOOR = 1e-13
 # Smooth error keeps falling after rounding hides it from the residual, so go on a little.
 STEPS_AT_FLOOR = 10
+# OpenBLAS takes up to this many multiplications without first copying the factors.
+SMALL_PRODUCT = 10**6
+# A tile of the basis with this many entries stays in the cache from one operation to the next.
+CACHED_ENTRIES = 100_000
 
 
 class Operator(Protocol):
@@ -125,11 +129,10 @@ class _Basis:
         The residuals themselves are left where the next directions go.
         """
         nulls, known, total = self.nulls, self.known, self.known + count
-        fresh = self._orthonormal_directions(count)
-        self.apply(self.rows[known:total], out=self.images[known:total])
+        fresh, products = self._orthonormal_directions(count)
         operator = np.zeros((total, total))
         operator[nulls:known, nulls:known] = self.projected
-        operator[nulls:, known:] = self._inner(self.rows[nulls:total], self.images[known:total])
+        operator[nulls:, known:] = products[nulls:]
         operator[known:, :known] = operator[:known, known:].T
 
         frame = np.hstack([np.eye(total, known - nulls, -nulls), fresh])
@@ -146,14 +149,34 @@ class _Basis:
         values = values[: self.width]
         return values, self._recombine(np.ascontiguousarray(coefficients.T), values)
 
-    def _inner(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        return reduce(np.add, each(lambda span: left[:, span] @ right[:, span].T, self.spans))
+    def _inner(self, count: int) -> np.ndarray:
+        """Of every row with the new directions, and with their images."""
+        total = self.known + count
+        length = max(256, SMALL_PRODUCT // (total * count))
 
-    def _orthonormal_directions(self, count: int) -> np.ndarray:
-        """Coefficients, on all rows, of an orthonormal basis for what the directions add."""
+        def both(tile: slice) -> np.ndarray:
+            rows, images = self.rows[:total, tile], self.images[self.known : total, tile]
+            return np.array([rows @ rows[self.known :].T, rows @ images.T])
+
+        return self._summed(both, length)
+
+    def _summed(self, work: Callable[[slice], np.ndarray], length: int) -> np.ndarray:
+        """Over tiles of this many nodes."""
+
+        def part(span: slice) -> np.ndarray:
+            return reduce(np.add, map(work, spans(span.stop, length, span.start)))
+
+        return reduce(np.add, each(part, self.spans))
+
+    def _orthonormal_directions(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Coefficients, on all rows, of an orthonormal basis for what the directions add.
+
+        Also the products of all rows with the directions' images.
+        """
         known, directions = self.known, self.directions(count)
         for repairs_left in range(3, -1, -1):
-            inner = self._inner(self.rows[: known + count], directions)
+            self.apply(directions, out=self.images[known : known + count])
+            inner, products = self._inner(count)
             overlap, gram = inner[:known], inner[known:]
             scale = 1 / np.sqrt(np.maximum(gram.diagonal(), np.finfo(float).tiny))
             sizes, axes = eigh((gram - overlap.T @ overlap) * scale * scale[:, None])
@@ -163,7 +186,7 @@ class _Basis:
                 break
             # Nearly dependent: coefficients alone would lose digits, so change the rows.
             directions[:] = coefficients.T @ self.rows[: known + count]
-        return coefficients[:, sizes > 1e-4]
+        return coefficients[:, sizes > 1e-4], products
 
     def _recombine(self, coefficients: np.ndarray, values: np.ndarray) -> np.ndarray:
         kept, total = coefficients.shape
@@ -182,4 +205,4 @@ class _Basis:
             residual += images[estimates]
             return np.vecdot(residual, residual)
 
-        return np.sqrt(sum(each(update, self.spans)))
+        return np.sqrt(self._summed(update, max(1024, CACHED_ENTRIES // total)))

@@ -8,6 +8,7 @@ density. It only steers the iteration: every residual is the true graph's.
 
 import math
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from scipy import sparse
@@ -135,7 +136,11 @@ def two_level(laplacian: Laplacian, width: int) -> TwoLevel | None:
     strides = np.cumprod([1, *shape[:-1]])
     floors = places.astype(np.int64)
     places -= floors
-    cells, cell_of = np.unique(sum(map(np.multiply, floors, strides)), return_inverse=True)
+    numbers = reduce(np.add, map(np.multiply, floors, strides))
+    # Points come in spatial order, so most are in the cell of the one before.
+    starts = np.flatnonzero(np.diff(numbers, prepend=-1))
+    cells, cell_of = np.unique(numbers[starts], return_inverse=True)
+    cell_of = cell_of.repeat(np.diff(starts, append=len(numbers)))
     # Corner c of a cell lies one step up each axis whose bit is set in c.
     bits = np.arange(2**dimension)[:, None] >> np.arange(dimension) & 1
     nodes, corners = np.unique(cells[:, None] + bits @ strides, return_inverse=True)
