@@ -40,6 +40,7 @@ if workflow.is_main_process:
     atexit.register(lambda: SESSION.end(workflow.execution_settings and not workflow.dryrun))
     if not workflow.output_settings.verbose:
         logger.addFilter(is_worth_saying)
+    logger.addFilter(SESSION.heartbeat)
 
 # Paths travel in the environment: in a rule, they would make a moved folder look like new code.
 os.environ.update(

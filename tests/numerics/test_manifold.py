@@ -62,7 +62,7 @@ def test_hessian_eigenmaps_survive_mild_noise(noise, hole):
 
 @pytest.mark.parametrize("method", [LaplacianEigenmaps, DiffusionMap])
 def test_skipping_harmonics_unrolls_what_the_textbook_cannot(method):
-    assert np.mean(scores(method, roll)) >= 0.8
+    assert min(scores(method, roll)) >= 0.8
     points, truth = roll(0)
     assert recovery(method(n_neighbors=12, textbook=True).fit_transform(points), truth) < 0.1
 
@@ -128,9 +128,8 @@ def test_copies_stay_together_and_transform_repeats_the_fit(method):
     model = method()
     embedding = model.fit_transform(points)
     assert (embedding[800:] == embedding[3]).all()
-    # So few points fix the length for every method, but not the height for Laplacian eigenmaps.
     assert recovery(embedding, truth[:, :1]) > 0.9
-    assert recovery(embedding, truth) > {LaplacianEigenmaps: 0, DiffusionMap: 0.8}.get(method, 0.98)
+    assert recovery(embedding, truth) > (0.98 if method in (Unfolding, HessianEigenmaps) else 0.85)
     np.testing.assert_allclose(model.transform(points), embedding, atol=1e-8 * np.ptp(embedding))
 
 

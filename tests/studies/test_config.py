@@ -1,4 +1,5 @@
 import json
+import re
 
 import jsonschema
 import pytest
@@ -6,6 +7,7 @@ import yaml
 from project import ROOT
 
 from eigensweep.studies.config import load_studies
+from eigensweep.studies.plan import Plan
 from eigensweep.studies.reference import generated_files
 
 
@@ -78,6 +80,14 @@ def test_other_spellings_mean_the_same(load, text):
 def test_a_mistake_is_named(load, text, message):
     with pytest.raises(ValueError, match=message):
         load(text)
+
+
+@pytest.mark.parametrize("page", ["config/README.md", "docs/studies.md"])
+def test_the_manuals_configs_give_a_plan(load, page):
+    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    assert blocks
+    for block in blocks:
+        assert list(Plan(load(block)).study_steps) == list(yaml.safe_load(block)["studies"])
 
 
 def test_the_schema_key_reference_and_conda_environment_are_up_to_date():

@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 
@@ -8,19 +9,24 @@ from project import ROOT, Project
 
 from eigensweep.geometry.sheets import sheet
 
-MANUAL = re.search(r"```sh\n(.*?)```", (ROOT / "docs/data.md").read_text("utf-8"), re.DOTALL)[1]
+PAGES = "".join((ROOT / page).read_text("utf-8") for page in ("README.md", "docs/data.md"))
+LINES = re.findall(r"^eigensweep (?:modes|embed|roles|kernels) [^#\n]*[^#\s]", PAGES, re.MULTILINE)
 
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
     project = Project.installed(tmp_path_factory.mktemp("commands"))
     (project.folder / "shape.wkt").write_text("POLYGON ((0 0, 4 0, 0 3, 0 0))")
+    ring = [[0, 0], [4, 0], [4, 1], [1, 1], [0, 3], [0, 0]]
+    (project.folder / "shape.geojson").write_text(
+        json.dumps({"type": "Polygon", "coordinates": [ring]})
+    )
     np.savetxt(project.folder / "points.csv", sheet("s_curve", 300, 0, 0)[0], delimiter=",")
     nx.write_edgelist(nx.florentine_families_graph(), project.folder / "edges.txt", data=False)
     return project
 
 
-@pytest.mark.parametrize("line", MANUAL.splitlines(), ids=lambda line: line.split()[1])
+@pytest.mark.parametrize("line", sorted(set(LINES)))
 def test_the_manuals_commands_give_a_figure_and_leave_their_config(installed, line):
     output = installed.command(*shlex.split(line)[1:])
     name = re.search(r"Wrote (.*)\.yaml\.", output)[1]

@@ -30,6 +30,12 @@ def test_status_foretells_the_run_and_clean_removes_only_when_told(project):
     assert project.stamps() == used
 
 
+def test_long_work_is_announced_and_shows_signs_of_life(project):
+    project.edit("src/eigensweep/studies/progress.py", "QUIET_SECONDS = 20", "QUIET_SECONDS = 0.1")
+    project.configure(studies={"sweep": {"kind": "convergence", "sizes": [1024]}})
+    assert re.search(r"should take about [\d.]+ s.*Still at work after", project.run(SUMMARY), re.S)
+
+
 @pytest.mark.parametrize(
     ("study", "message"),
     [

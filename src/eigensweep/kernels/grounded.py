@@ -39,14 +39,20 @@ class Grounded:
         return blas.dgemm(1, roots, roots, self.excess, flipped, trans_b=True, overwrite_c=True).T
 
 
-def ground(weights: Weights, excess: float, mass: np.ndarray | None = None) -> Grounded:
+def ground(
+    weights: Weights, excess: float, mass: np.ndarray | None = None, overwrite: bool = False
+) -> Grounded:
+    """With `overwrite`, dense weights become the inverse, which spares a copy."""
     size = weights.shape[0]
     mass = np.ones(size) if mass is None else mass
     degrees = weights @ np.ones(size)
     node = int(degrees.argmax())
     links = sparse.csr_array(weights[[node]]).toarray()[0]
-    inverse = _by_cholesky(weights, degrees + excess * mass, node)
+    in_place = overwrite and isinstance(weights, np.ndarray) and weights.flags.c_contiguous
+    inverse = _by_cholesky(weights, degrees + excess * mass, node, in_place)
     if inverse is None:
+        if in_place:  # the factorisation leaves one triangle alone
+            weights = -np.tril(weights, -1) - np.tril(weights, -1).T
         others = np.flatnonzero(np.arange(size) != node)
         inverse = np.zeros((size, size))
         logs = log_inverse(weights[others][:, others], (excess * mass + links)[others])
@@ -63,7 +69,9 @@ def _narrowed(weights: Weights) -> tuple[np.ndarray, sparse.csr_array]:
     return order, weights[order][:, order]
 
 
-def _by_cholesky(weights: Weights, diagonal: np.ndarray, node: int) -> np.ndarray | None:
+def _by_cholesky(
+    weights: Weights, diagonal: np.ndarray, node: int, in_place: bool
+) -> np.ndarray | None:
     """Invert a block at a time along the band; a dense graph is one block. None if inaccurate."""
     size, order = len(diagonal), None
     bounds = [0, size]
@@ -74,7 +82,7 @@ def _by_cholesky(weights: Weights, diagonal: np.ndarray, node: int) -> np.ndarra
         bounds = np.linspace(0, size, max(1, size // max(band, 48)) + 1).astype(int).tolist()
         matrix = (-weights).toarray()
     else:
-        matrix = -weights
+        matrix = np.negative(weights, out=weights if in_place else None)
     np.fill_diagonal(matrix, diagonal)
     matrix[node] = matrix[:, node] = 0
     matrix[node, node] = diagonal[node] or 1

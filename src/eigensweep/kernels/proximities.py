@@ -21,7 +21,11 @@ def forest(laplacian: Any, beta: float = 1.0, *, columns: Any = None) -> np.ndar
     excess, weights = inverse_beta(beta), weights_of(laplacian)
     if columns is not None:
         return forest_columns(weights, excess, columns)
-    return by_component(weights, lambda part: ground(part, excess).into_kernel(), 0, ADVICE)
+
+    def block(part: Weights) -> np.ndarray:
+        return ground(part, excess, overwrite=True).into_kernel()
+
+    return by_component(weights, block, 0, ADVICE)
 
 
 def forest_correlation(laplacian: Any, beta: float = 1.0) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Laplacian eigenmaps (Belkin and Niyogi, 2003) and diffusion maps (Coifman and Lafon, 2006)."""
 
 import numbers
+from functools import cache
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from eigensweep.graphs.graph import Layout, StoredGraph
 from eigensweep.graphs.laplacian import Laplacian, random_walk
 from eigensweep.graphs.scaled import ScaledGraph
 from eigensweep.manifold.estimator import Embedding
+from eigensweep.manifold.geodesics import landmark_isomap
 from eigensweep.manifold.harmonics import independent_coordinates
 from eigensweep.manifold.neighborhoods import SURE, Neighborhoods, nearest
 from eigensweep.solvers.lowest import lowest_eigenpairs
@@ -54,7 +56,9 @@ class _Spectral(Embedding):
         dimension = min(self.n_components, points.shape[1])
         return StoredGraph(near.graph(weights), Layout(points, lengths, dimension))
 
-    def _coordinates_of(self, laplacian: Laplacian) -> tuple[np.ndarray, np.ndarray]:
+    def _coordinates_of(
+        self, laplacian: Laplacian, near: Neighborhoods
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Eigenvalues, and vectors of mean square one under the walk's stationary distribution."""
         count = (
             self.n_components
@@ -66,7 +70,8 @@ class _Spectral(Embedding):
         vectors = vectors / np.sqrt(mass @ vectors**2 / mass.sum())
         if self.textbook:
             return values, vectors
-        values, mixing = independent_coordinates(values, vectors, self.n_components)
+        guide = cache(lambda: landmark_isomap(near.graph(near.distances), self.n_components))
+        values, mixing = independent_coordinates(values, vectors, self.n_components, guide)
         return values, vectors @ mixing
 
 
@@ -92,7 +97,7 @@ class LaplacianEigenmaps(_Spectral):
         self.textbook = textbook
 
     def _embed(self, points: np.ndarray, near: Neighborhoods) -> np.ndarray:
-        return self._coordinates_of(random_walk(self._graph(points, near)))[1]
+        return self._coordinates_of(random_walk(self._graph(points, near)), near)[1]
 
 
 class DiffusionMap(_Spectral):
@@ -139,6 +144,6 @@ class DiffusionMap(_Spectral):
         scaling = (graph.degrees + 1) ** -self.alpha
         scaled = ScaledGraph(graph, scaling)
         values, vectors = self._coordinates_of(
-            Laplacian(scaled, scaled.degrees, scaled.degrees + scaling**2, walk=True)
+            Laplacian(scaled, scaled.degrees, scaled.degrees + scaling**2, walk=True), near
         )
         return vectors * np.abs(1 - values) ** self.time

@@ -4,15 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
 
 from eigensweep.graphs.graph import StoredGraph
 from eigensweep.graphs.laplacian import unnormalized
 from eigensweep.manifold.estimator import Embedding, principal_coordinates
+from eigensweep.manifold.geodesics import landmark_isomap
 from eigensweep.manifold.neighborhoods import Neighborhoods, patch_spans, tangent_coordinates
 from eigensweep.solvers.algebraic import algebraic_methods
 
-LANDMARKS = 40
 MOST_STEPS, MEMORY, TOLERANCE = 150, 10, 1e-5
 
 
@@ -37,7 +36,7 @@ class Unfolding(Embedding):
             for span in patch_spans(points, near)
         ])  # fmt: skip
         offsets = (flat[:, 1:] - flat[:, :1]) * near.kept[..., None]
-        start = _landmark_isomap(near.graph(near.distances), dimension)
+        start = landmark_isomap(near.graph(near.distances), dimension)
 
         ties = near.matrix(near.kept * 1.0)
         laplacian = unnormalized(StoredGraph(ties + ties.T))
@@ -49,19 +48,13 @@ class Unfolding(Embedding):
 
         def step(coordinates: np.ndarray) -> tuple[float, np.ndarray]:
             """The misfit less a constant, and a move that lowers it."""
-            products = (
-                (moments @ coordinates).reshape(dimension, size, dimension).transpose(1, 0, 2)
-            )
+            products = (moments @ coordinates).reshape(dimension, size, dimension).swapaxes(0, 1)
             turns = _nearest_orthogonal(products)
-            pulls, image = (
-                moments.T @ turns.transpose(1, 0, 2).reshape(-1, dimension),
-                laplacian.apply(coordinates.T),
-            )
-            move = pulls.T - image
+            image = laplacian.apply(coordinates.T)
+            move = (moments.T @ turns.swapaxes(0, 1).reshape(-1, dimension)).T - image
             solve(move)
-            return np.vdot(image, coordinates.T) - 2 * np.vdot(turns, products), (
-                move - move.mean(axis=1, keepdims=True)
-            ).T
+            misfit = np.vdot(image, coordinates.T) - 2 * np.vdot(turns, products)
+            return misfit, (move - move.mean(axis=1, keepdims=True)).T
 
         return principal_coordinates(_accelerated(step, start), dimension)
 
@@ -98,16 +91,3 @@ def _accelerated(
         shares = np.linalg.lstsq(changes @ changes.T, changes @ moves[-1], rcond=1e-12)[0]
         here = safe - (shares @ np.diff(targets, axis=0)).reshape(here.shape)
     return safe
-
-
-def _landmark_isomap(lengths: sparse.csr_array, dimension: int) -> np.ndarray:
-    """De Silva and Tenenbaum's scaling of the path lengths to a few landmarks."""
-    size = lengths.shape[0]
-    count = min(size, max(LANDMARKS, 4 * dimension))
-    landmarks = np.linspace(0, size - 1, count).astype(int)  # the points are in spatial order
-    squares = dijkstra(lengths, indices=landmarks) ** 2
-    squares -= squares[:, landmarks].mean(axis=1, keepdims=True)
-    squares -= squares.mean(axis=0)
-    values, vectors = np.linalg.eigh(-squares[:, landmarks] / 2)
-    roots = np.sqrt(values.clip(1e-12 * values[-1]))
-    return -squares.T @ (vectors / roots)[:, : -dimension - 1 : -1] / 2

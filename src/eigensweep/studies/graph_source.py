@@ -1,6 +1,5 @@
 """The graph of a study, built in or from a file."""
 
-import hashlib
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import numpy as np
 from eigensweep.graphs.adjacency import from_edges
 from eigensweep.graphs.gallery import GALLERY
 from eigensweep.io.graphs import NamedGraph, named, read_graph, read_labels
+from eigensweep.studies.keys import array_digest
 
 
 @cache
@@ -57,8 +57,7 @@ def load_labels(name: str, file: str) -> list[str]:
 def fingerprint(graph: NamedGraph) -> str:
     """Of the weights alone: renaming the nodes changes no number."""
     weights = graph.weights.sorted_indices()
-    arrays = weights.indptr.astype(np.int64), weights.indices.astype(np.int64), weights.data
-    return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:20]
+    return array_digest(weights.indptr.astype(int), weights.indices.astype(int), weights.data)
 
 
 def planned_graph(source: list, expected: str) -> NamedGraph:

@@ -8,6 +8,7 @@ from pathlib import Path
 from eigensweep.places import CACHE, LOGS
 from eigensweep.studies.locks import BUSY, claim_folder
 from eigensweep.studies.plan import Plan
+from eigensweep.studies.progress import expected_seconds, in_time_units
 from eigensweep.studies.steps import Step
 
 
@@ -29,12 +30,7 @@ def status(plan: Plan) -> str:
 
 
 def _duration(steps: list[Step], cores: int) -> str:
-    if not steps:
-        return "up to date"
-    costs = [step.cost.seconds for step in steps]
-    seconds = max(sum(costs) / cores, *costs)
-    unit, length = ("h", 3600) if seconds > 5400 else ("min", 60) if seconds > 90 else ("s", 1)
-    return f"about {max(1, float(f'{seconds / length:.2g}')):,g} {unit}"
+    return f"about {in_time_units(expected_seconds(steps, cores))}" if steps else "up to date"
 
 
 def unused_entries(plans: Iterable[Plan]) -> list[Path]:

@@ -34,6 +34,12 @@ def digest(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
 
 
+def array_digest(*arrays: Any) -> str:
+    """Of their shapes and values."""
+    content = (hashlib.sha256(array.tobytes()).hexdigest() for array in arrays)
+    return digest([array.shape for array in arrays], *content)
+
+
 @cache
 def source_stamp() -> str:
     """Changes with any file of the package, or with the Python. Far quicker than `code_key`."""

@@ -15,6 +15,7 @@ from eigensweep.studies.locks import BUSY, claim_folder
 from eigensweep.studies.orders import write_order
 from eigensweep.studies.outcome import failure_message, results_message
 from eigensweep.studies.plan import Plan
+from eigensweep.studies.progress import QUIET_SECONDS, Heartbeat, expected_seconds, in_time_units
 
 
 class Session:
@@ -22,6 +23,7 @@ class Session:
         self, files: Iterable[Path], overrides: Mapping[str, Any], dry_run: bool, cores: int
     ) -> None:
         self.started, self.failed = time.time(), False
+        self.heartbeat = Heartbeat()
         gc.freeze()  # the collector need not search all of Snakemake again and again
         try:
             studies = load_studies(files, overrides)
@@ -45,6 +47,10 @@ class Session:
         except (ValueError, OSError) as error:
             self.failed = True
             sys.exit(f"Error: {error}.")
+        seconds = expected_seconds(self.plan.jobs(self.plan.pending()), self.plan.cores)
+        if local and seconds > QUIET_SECONDS:
+            print(f"All the studies should take about {in_time_units(seconds)}.", file=sys.stderr)
+        self.heartbeat.start()
 
     def shared_memory_mb(self) -> int:
         """What the jobs on this machine may ask for together; any one of them may run alone."""

@@ -10,7 +10,9 @@ from eigensweep.studies.fields import LIST, NUMBER, SWEPT, Seed, Study, name_or_
 from eigensweep.studies.keys import digest
 from eigensweep.studies.steps import Cost, Step, cached_steps, study_step
 
-METHODS = ("unfolding", "hessian", "laplacian", "diffusion", "lle", "isomap")
+SOURCE = "studies/embedding/solve.py"
+BORROWED = ("lle", "isomap")
+METHODS = ("unfolding", "hessian", "laplacian", "diffusion", *BORROWED)
 # The methods with Gaussian weights, to which `width` and `textbook` apply.
 SPECTRAL = ("laplacian", "diffusion")
 AUTO = BeforeValidator(lambda value: 0 if plain(value) == "auto" else value)
@@ -68,35 +70,34 @@ class Embedding(Study):
         return self
 
     def steps(self, name: str) -> list[Step]:
-        config, solves, cells, names = self.model_dump(mode="json"), [], [], []
+        config, solves, cells = self.model_dump(mode="json"), [], []
+        names: dict[str, str] = {}
         for variant in self.variants():
             cloud, method = load_cloud(config, variant), variant["method"]
-            size, coordinates = cloud.table.points.shape
             used = ("method", "neighbors", "width", "textbook")[: 4 if method in SPECTRAL else 2]
             parameters: dict[str, Any] = {key: variant[key] for key in used}
             parameters |= {"points": cloud.fingerprint, "dimensions": self.dimensions}
-            entries = size * (variant["neighbors"] or 60) * self.dimensions
-            products = size**2 * coordinates * (coordinates > 8)
-            pairs = size**2 * (method == "isomap")
-            cost = Cost(
-                0.1 + 2e-6 * entries + 2e-7 * (size * coordinates + pairs) + 5e-11 * products,
-                400 + 2e-4 * entries + 4e-5 * (size * coordinates + pairs),
-                # Only the search for neighbours among many coordinates gains from threads.
-                threads=1 if method in METHODS[-2:] else min(8, 1 + products // 10**10),
-                start_seconds=1.5,
-            )
-            source = "studies/embedding/solve.py"
+            cost = self._cost(variant, *cloud.table.points.shape)
             solves += cached_steps(
-                "embedding_solve", source, parameters, cost, given=[config, variant]
+                "embedding_solve", SOURCE, parameters, cost, given=[config, variant]
             )
-            cells.append({"key": solves[-1].key, "points": cloud.fingerprint})
-            names.append(
-                digest(
-                    cloud.table.ids,
-                    str(cloud.table.colors is not None and cloud.table.colors.tolist()),
-                )
-            )
+            cells.append({"key": solves[-1].key, "points": parameters["points"]})
+            if variant["points"] not in names:
+                colors = cloud.table.colors is not None and cloud.table.colors.tolist()
+                names[variant["points"]] = digest(cloud.table.ids, colors)
         spec = self.table_spec(cells=cells, names=digest(names))
         solves = list({step.key: step for step in solves}.values())
         tables = study_step("embedding_tables", name, spec, solves)
         return [*solves, tables, study_step("embedding_plot", name, spec, [*solves, tables])]
+
+    def _cost(self, variant: dict[str, Any], size: int, coordinates: int) -> Cost:
+        entries = size * (variant["neighbors"] or 60) * self.dimensions
+        stored = size * coordinates + size**2 * (variant["method"] == "isomap")
+        # Only the search for neighbours among many coordinates gains from threads.
+        products = size**2 * coordinates * (coordinates > 8)
+        return Cost(
+            work_seconds=0.1 + 2e-6 * entries + 2e-7 * stored + 5e-11 * products,
+            memory_mb=400 + 2e-4 * entries + 4e-5 * stored,
+            threads=1 if variant["method"] in BORROWED else min(8, 1 + products // 10**10),
+            start_seconds=1.5,
+        )

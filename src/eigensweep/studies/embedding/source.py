@@ -1,6 +1,5 @@
 """The points of an embedding study, built in or from a file."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 
 from eigensweep.geometry.sheets import SHEETS, sheet
 from eigensweep.io.points import PointTable, read_points
+from eigensweep.studies.keys import array_digest
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,7 @@ class Cloud:
 
     @property
     def fingerprint(self) -> str:
-        arrays = self.table.points, np.array(self.table.points.shape), self.truth
-        return hashlib.sha256(b"".join(a.tobytes() for a in arrays if a is not None)).hexdigest()[
-            :20
-        ]
+        return array_digest(self.table.points, *([] if self.truth is None else [self.truth]))
 
 
 @cache
