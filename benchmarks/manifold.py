@@ -60,7 +60,7 @@ def recovery_suite() -> Iterator[Row]:
         scores = np.array(
             [recovery(method().fit_transform(points), truth) for points, truth in sheets]
         )
-        case = f"`{method.__name__}`, noise up to {max(noises)}"
+        case = f"`{method.__name__}`" + f", noise up to {max(noises)}" * any(noises)
         case += ", with and without the hole" * (len(names) > 1)
         yield (
             case,
