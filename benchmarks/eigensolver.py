@@ -40,7 +40,7 @@ def contest(case: str, problem: Problem) -> Row:
         values *= math.exp(
             KERNELS[problem.kernel].log_mass(problem.points.shape[1], problem.radius)
         )
-    winner, record = "none", 300.0
+    winner, record, theirs = "none", 300.0, None
     for name, peer in PEERS.items():
         for tolerance in TOLERANCES:
             # A peer that is already slower than the best need not finish.
@@ -48,9 +48,14 @@ def contest(case: str, problem: Problem) -> Row:
             if outcome is None or outcome[0] > record:
                 break
             if np.allclose(outcome[1][1:], values[1:], rtol=1e-8, atol=0):
-                winner, record = name, outcome[0]
+                winner, record, theirs = name, outcome[0], partial(peer, problem, tolerance)
                 break
-    return faster(case, best_time(ours), winner, record)
+    # Alternately, so that a slow spell of the machine hits both.
+    rounds = [
+        [best_time(f, budget=0.3) for f in (ours, theirs)] for _ in range(2 + 4 * (record < 1))
+    ]
+    our_time, their_time = np.min(rounds, axis=0)
+    return faster(case, our_time, winner, min(their_time, record))
 
 
 def box() -> Iterator[Row]:

@@ -23,7 +23,9 @@ def _node(slot: int) -> int:
 
 @compiled
 def find_runs(
-    axes: np.ndarray,
+    x: np.ndarray,
+    y: np.ndarray,
+    z: np.ndarray | None,
     strip_starts: np.ndarray,
     near_starts: np.ndarray,
     near_strips: np.ndarray,
@@ -34,10 +36,9 @@ def find_runs(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Offsets and slots of the runs of nodes `first` to `last` − 1, each node included in its own.
 
-    `axes` has three rows of coordinates, with `WINDOW` to spare. Two nodes are joined if their
+    The coordinates have `WINDOW` entries to spare. Two nodes are joined if their
     squared distance is at most `limit`; those beyond a half-width on the first axis cannot be.
     """
-    x, y, z = axes[0], axes[1], axes[2]
     offsets = np.zeros(last - first + 1, np.int64)
     slots = np.empty(32 * (last - first) + 2 * STRETCH, np.uint32)
     used = 0
@@ -62,7 +63,7 @@ def find_runs(
 def _scan(
     x: np.ndarray,
     y: np.ndarray,
-    z: np.ndarray,
+    z: np.ndarray | None,
     first: int,
     last: int,
     lows: np.ndarray,
@@ -75,23 +76,25 @@ def _scan(
 ) -> tuple[int, int]:
     """Slide a window along each nearby strip. Stops early at a node whose runs may not fit."""
     for node in range(first, last):
-        count, px, py, pz = used, x[node], y[node], z[node]
+        count, px, py, pz = used, x[node], y[node], 0.0 if z is None else z[node]
         for near in range(len(ends)):
             low, end, width = lows[near], ends[near], widths[near]
-            while low < end and px - x[unsigned(low)] > width:
-                low += 1
-            lows[near] = low
             while low < end and x[unsigned(low)] - px <= width:
                 if count + WINDOW + 2 > len(slots):
                     return node, used
                 # A fixed number of distances at once, as bits: this loop runs on vector units.
-                joined = 0
+                joined = behind = 0
                 for k in range(WINDOW):
                     j = unsigned(low + k)
-                    square = (x[j] - px) ** 2 + (y[j] - py) ** 2 + (z[j] - pz) ** 2
+                    square = (x[j] - px) ** 2 + (y[j] - py) ** 2
+                    if z is not None:
+                        square += (z[j] - pz) ** 2
                     joined |= int(square <= limit) << k
+                    behind |= int(px - x[j] > width) << k
                 length = min(end - low, WINDOW, STRETCH - low % STRETCH)
                 joined &= (1 << length) - 1
+                # Counting what the window has passed is quicker than a loop with a branch.
+                lows[near] += min(trailing_zeros(~behind), length)  # type: ignore[call-arg]
                 changes, slot = joined ^ (joined << 1), low + low // STRETCH
                 # A run that goes on from the last window is reopened.
                 reopens = joined & int(count > used and slots[unsigned(count - 1)] == slot)

@@ -40,7 +40,7 @@ def sort_into_strips(points: np.ndarray, reach: float, degree: float) -> tuple[S
         stride = int(cells.max()) + 2 * per_reach + 1
         numbers = numbers * stride + cells
         steps = np.add.outer(steps * stride, np.arange(-per_reach, per_reach + 1)).ravel()
-    order = np.argsort(points[:, 0])
+    order = np.argsort(points[:, 0].copy())
     order = order[
         np.argsort(numbers.astype(np.min_scalar_type(numbers.max()))[order], kind="stable")
     ]
@@ -65,7 +65,8 @@ class RunGraph:
     def _runs(self) -> list[tuple[np.ndarray, np.ndarray]]:
         """The offsets and slots of each span's runs."""
         axes, numbers, steps = self.strips.axes, self.strips.numbers, self.strips.steps
-        padded = np.pad(axes, [(0, 0), (0, WINDOW)])
+        x, y, z = np.pad(axes, [(0, 0), (0, WINDOW)])
+        padded = x, y, z if z.any() else None
         starts = np.flatnonzero(np.diff(numbers, prepend=-1))
         occupied = numbers[starts]
         sought = occupied[:, None] + steps
@@ -82,7 +83,7 @@ class RunGraph:
 
         def find(span: slice) -> tuple[np.ndarray, np.ndarray]:
             limit = self.reach * self.reach
-            return run_loops.find_runs(padded, *tables, near, widths, limit, span.start, span.stop)
+            return run_loops.find_runs(*padded, *tables, near, widths, limit, span.start, span.stop)
 
         return each(find, spans(self.size))
 
