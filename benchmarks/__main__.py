@@ -3,6 +3,7 @@
 import argparse
 import re
 from importlib import import_module
+from multiprocessing import get_context
 
 from benchmarks.timing import ROOT
 
@@ -34,6 +35,16 @@ def record(suite: str, lines: list[str]) -> None:
     PAGE.write_text("".join([before, HEAD, *ordered, after]), "utf-8")
 
 
+def run_suite(name: str, recorded: bool) -> None:
+    module, function = SUITES[name].split(".")
+    lines = []
+    for row in getattr(import_module(f"benchmarks.{module}"), function)():
+        lines.append(f"| {name} | {' | '.join(row)} |\n")
+        print(lines[-1], end="", flush=True)
+    if recorded:
+        record(name, lines)
+
+
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}")
 parser.add_argument("--record", action="store_true", help="also rewrite docs/benchmarks.md")
@@ -41,12 +52,11 @@ arguments = parser.parse_args()
 if unknown := set(arguments.suites) - SUITES.keys():
     parser.error(f"no such suite: {', '.join(unknown)}")
 
-print(HEAD, end="")
+print(HEAD, end="", flush=True)
 for name in arguments.suites or SUITES:
-    module, function = SUITES[name].split(".")
-    lines = []
-    for row in getattr(import_module(f"benchmarks.{module}"), function)():
-        lines.append(f"| {name} | {' | '.join(row)} |\n")
-        print(lines[-1], end="", flush=True)
-    if arguments.record:
-        record(name, lines)
+    # Each in its own process: a job would inherit the peak memory of earlier suites.
+    suite = get_context("fork").Process(target=run_suite, args=(name, arguments.record))
+    suite.start()
+    suite.join()
+    if suite.exitcode:
+        parser.exit(1)

@@ -51,9 +51,8 @@ def contest(case: str, problem: Problem) -> Row:
                 winner, record, theirs = name, outcome[0], partial(peer, problem, tolerance)
                 break
     # Alternately, so that a slow spell of the machine hits both.
-    rounds = [
-        [best_time(f, budget=0.3) for f in (ours, theirs)] for _ in range(2 + 4 * (record < 1))
-    ]
+    budget, count = (0.3, 6) if record < 1 else (2, 2)
+    rounds = [[best_time(f, budget) for f in (ours, theirs)] for _ in range(count)]
     our_time, their_time = np.min(rounds, axis=0)
     return faster(case, our_time, winner, min(their_time, record))
 

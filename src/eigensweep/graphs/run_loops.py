@@ -41,7 +41,7 @@ def find_runs(
     """
     offsets = np.zeros(last - first + 1, np.int64)
     slots = np.empty(32 * (last - first) + 2 * STRETCH, np.uint32)
-    used = 0
+    used = np.int64(0)  # a literal would have `_scan` compiled twice
     strip = np.searchsorted(strip_starts, first, side="right") - 1
     while strip_starts[strip] < last:
         near = near_strips[near_starts[strip] : near_starts[strip + 1]]
@@ -100,7 +100,7 @@ def _scan(
                 reopens = joined & int(count > used and slots[unsigned(count - 1)] == slot)
                 count, changes = count - reopens, changes ^ reopens
                 while changes:
-                    slots[unsigned(count)] = slot + trailing_zeros(changes)  # type: ignore[call-arg]
+                    slots[unsigned(count)] = slot + trailing_zeros(changes)
                     count, changes = count + 1, changes & (changes - 1)
                 low += length
         used = offsets[node - first] = count

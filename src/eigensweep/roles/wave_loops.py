@@ -1,4 +1,7 @@
-"""The compiled loops of GraphWave. A block has a row per node and a column per source of heat."""
+"""The compiled loops of GraphWave. A block has a row per node and a column per source of heat.
+
+They use no operation on whole arrays, each of which takes Numba up to seconds to compile.
+"""
 
 import numpy as np
 from numpy import uint64 as unsigned
@@ -24,8 +27,9 @@ def chebyshev_series(
     last, now = np.zeros((size, width)), np.zeros((size, width))
     for lane in range(width):
         now[sources[lane], lane] = 1
-        totals[:, sources[lane], lane] = coefficients[:, 0]
-    for k in range(1, orders.max() + 1):
+        for scale in range(len(orders)):
+            totals[scale, sources[lane], lane] = coefficients[scale, 0]
+    for k in range(1, coefficients.shape[1]):
         factor = 0.5 if k == 1 else 1.0
         for row in range(size):
             # Three entries at a time, over all lanes: the inner loops run on vector units.
@@ -53,14 +57,13 @@ def chebyshev_series(
 
 
 @compiled
-def characteristic_sums(heat: np.ndarray, times: np.ndarray) -> np.ndarray:
-    """Σ_j exp(i t ψ_j) for each column and each t.
+def characteristic_sums(heat: np.ndarray, times: np.ndarray, longest: float) -> np.ndarray:
+    """Σ_j exp(i t ψ_j) for each column and each t, none of which is larger than `longest`.
 
     Nearly all entries are so small that their part is a short series in their power sums. Only
     the others need a sine and a cosine.
     """
     size, width = heat.shape
-    longest = max(np.abs(times).max(), 1.0)
     sums = np.zeros((width, len(times)), np.complex128)
     moments = np.zeros((POWERS + 1, width))
     small, power = np.empty(width), np.empty(width)

@@ -53,10 +53,12 @@ class HeatWaves:
         k = np.arange(int(9 * halves.max() ** 0.5) + 40)
         self._coefficients = special.ive(k, halves) * np.where(k % 2, -2, 2) / (1 + (k == 0))
         tails = np.abs(self._coefficients)[:, ::-1].cumsum(axis=1)[:, ::-1]
+        self._longest = max(float(np.abs(self.times).max()), 1.0)
         # An error δ in a column's length moves its function by at most t·δ/√n.
-        allowed = TOLERANCE * min(1, self.size**0.5 / max(np.abs(self.times).max(), 1))
+        allowed = TOLERANCE * min(1, self.size**0.5 / self._longest)
         self._orders = (tails > allowed).sum(axis=1) - 1
         self.order = int(self._orders.max())
+        self._coefficients = self._coefficients[:, : self.order + 1].copy()
 
     def heat(self, sources: np.ndarray) -> np.ndarray:
         """Shape (scales, nodes, sources)."""
@@ -83,7 +85,9 @@ class HeatWaves:
 
         def fill(span: slice) -> None:
             for scale, heat in enumerate(self.heat(sources[span])):
-                result[span, scale] = characteristic_sums(heat, self.times) / self.size
+                result[span, scale] = (
+                    characteristic_sums(heat, self.times, self._longest) / self.size
+                )
 
         each(fill, spans(len(sources), LANES))
         return result.view(float).reshape(len(sources), 2 * shape[1] * shape[2])

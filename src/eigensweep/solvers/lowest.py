@@ -164,8 +164,14 @@ def _krylov_guess(laplacian: Laplacian, block: np.ndarray, solve: Preconditioner
     A step of LOBPCG would cost more in calls than in arithmetic there.
     """
     null, width = laplacian.null_vectors, len(block)
-    powers = []
-    for _ in range(KRYLOV_STEPS):
+    powers, steps = [], KRYLOV_STEPS
+    if (layout := laplacian.graph.layout) and width <= 2 * layout.points.shape[1]:
+        # Coordinates and their products are near the few lowest modes, which saves two steps.
+        axes = layout.points.T - layout.points.mean(axis=0)[:, None]
+        axes /= np.abs(axes).max() or 1
+        block = block + 5 * np.vstack([axes, axes[0] * axes[::-1]])[:width] * laplacian.root_mass
+        steps -= 2
+    for _ in range(steps):
         block = block - block @ null.T @ null
         block /= np.abs(block).max()
         solve(block)
