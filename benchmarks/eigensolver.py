@@ -50,11 +50,11 @@ def contest(case: str, problem: Problem) -> Row:
             if np.allclose(outcome[1][1:], values[1:], rtol=1e-8, atol=0):
                 winner, record, theirs = name, outcome[0], partial(peer, problem, tolerance)
                 break
-    # Alternately, so that a slow spell of the machine hits both.
+    # Timed again in turns, so that a slow spell of the machine hits both.
     budget, count = (0.3, 6) if record < 1 else (2, 2)
     rounds = [[best_time(f, budget) for f in (ours, theirs)] for _ in range(count)]
     our_time, their_time = np.min(rounds, axis=0)
-    return faster(case, our_time, winner, min(their_time, record))
+    return faster(case, our_time, winner, their_time)
 
 
 def box() -> Iterator[Row]:
