@@ -81,16 +81,18 @@ class Delivery:
         self.files[name] = [len(content), zlib.crc32(content)]
 
     def commit(self) -> None:
+        # Written before anything moves, so that a full disk cannot stop this halfway.
+        listing, final = self._draft("listing", None), self._draft("final", self.key)
         # Listed first, so that files left by a crash at this point can still be withdrawn.
-        self._record(None)
+        listing.replace(self.receipt)
         for name in self.files:
             (self.staging / f"{name}.part").replace(folder_of(self.receipt) / name)
-        self._record(self.key)
+        final.replace(self.receipt)
 
     def discard(self) -> None:
         shutil.rmtree(self.staging, ignore_errors=True)
 
-    def _record(self, key: str | None) -> None:
-        draft = self.staging / "receipt"
+    def _draft(self, name: str, key: str | None) -> Path:
+        draft = self.staging / name
         draft.write_text(json.dumps(asdict(Receipt(key, self.files))))
-        draft.replace(self.receipt)
+        return draft
