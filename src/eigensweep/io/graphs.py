@@ -32,7 +32,7 @@ def read_graph(path: Path) -> NamedGraph:
     with blaming(path, "graph", KeyError, SyntaxError, zipfile.BadZipFile, nx.NetworkXError):
         match Path(path.name.lower().removesuffix(".gz")).suffix:
             case ".mtx":
-                return named(io.mmread(path), first=1)
+                return named(io.mmread(path, spmatrix=False), first=1)
             case ".npz":
                 return named(sparse.load_npz(path))
             case ".graphml":
