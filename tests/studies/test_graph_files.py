@@ -48,6 +48,7 @@ def test_ids_stay_as_typed_however_the_list_is_saved(file, content):
         ("a b\nb c", {("a", "b"), ("b", "c")}),
         ("Source,Target,Type\na,b,Undirected\nb,c,Undirected", {("a", "b"), ("b", "c")}),
         (",source,target\n0,5,6\n1,6,7", {("5", "6"), ("6", "7")}),
+        ("a,{B-1}\n{C-2},{B-1}", {("a", "{B-1}"), ("{B-1}", "{C-2}")}),
         ("# tags\n#a #b\n#b #c", {("#a", "#b"), ("#b", "#c")}),
     ],
 )

@@ -17,7 +17,9 @@ _ENDS = r"source|target|from|to|src|dst|start|end|((from|to)?_?(node|vertex|id|n
 _WEIGHT = r"weight|value|strength|count|conductance"
 _LABEL = r"label|role|class|group|category|type"
 # NetworkX ends each line of an edge list with the edge's attributes.
-_ATTRIBUTES = re.compile(r"\{(?:.*'weight': (?:np\.\w+\()?([^,)}]*))?.*}(?=\r?$)", re.MULTILINE)
+_ATTRIBUTES = re.compile(
+    r"\{(?=['}])(?:.*'weight': (?:np\.\w+\()?([^,)}]*))?.*}(?=\r?$)", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
