@@ -13,7 +13,7 @@ from eigensweep.studies.config import resolve
 from eigensweep.studies.orders import order_file, write_order
 
 SWEEP = {"kind": "convergence", "trials": 1}
-CASES = {f"2^{power}": SWEEP | {"sizes": 2**power} for power in (5, 10, 13, *range(17, 21))} | {
+CASES = {f"2^{power}": SWEEP | {"sizes": 2**power} for power in range(5, 21)} | {
     f"2^18, {name}": SWEEP | {"sizes": 2**18} | choices
     for name, choices in {
         "13 eigenvectors": {"eigenvectors": 13},
