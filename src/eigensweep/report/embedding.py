@@ -30,16 +30,14 @@ is the least share of the variance of one of them that an affine map of the embe
 def embedding_section(name: str, points: list[str], variants: list[Variant]) -> Section:
     """Each variant has its scores."""
     subject = f"Embeddings of {listing(text(Path(file).name) for file in points)}"
-    results = [heading(name, subject), figure(name, "embedding", "The embedded points.")]
+    rows = [variant.tables[0].iloc[0] for variant in variants]
+    has_truth = np.isfinite([row["r2"] for row in rows]).all()
+    caption = f"The embedded points{', coloured by their true arc length' if has_truth else ''}."
+    results = [heading(name, subject), figure(name, "embedding", caption)]
     if len(variants) > 1:
         caption = "Scores against each swept setting: the mean over the others, and the range."
         results.append(figure(name, "scores", caption))
-    rows = [variant.tables[0].iloc[0] for variant in variants]
-    key, title = (
-        ("r2", "$R^2$")
-        if np.isfinite([r["r2"] for r in rows]).all()
-        else ("trustworthiness", "trustworthiness")
-    )
+    key, title = ("r2", "$R^2$") if has_truth else ("trustworthiness", "trustworthiness")
     worst, *_, best = np.argsort([row[key] for row in rows] * 2, kind="stable") % len(rows)
     row = rows[best]
     start = f"The highest {title} comes with {text(variants[best].label)}. That"
