@@ -84,6 +84,21 @@ def row_spans(matrix: sparse.csr_array) -> list[sparse.csr_array]:
 
 
 @dataclass(frozen=True)
+class ChangedGraph:
+    """The nodes of another graph, in their places, with other weights."""
+
+    graph: Graph
+
+    @property
+    def size(self) -> int:
+        return self.graph.size
+
+    @property
+    def layout(self) -> Layout | None:
+        return self.graph.layout
+
+
+@dataclass(frozen=True)
 class StoredGraph:
     weights: sparse.csr_array
     layout: Layout | None = None

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from eigensweep.graphs.graph import Graph, Layout, StoredGraph, neighbor_sums
+from eigensweep.graphs.graph import ChangedGraph, Graph, StoredGraph, neighbor_sums
 
 
 def pruned(graph: Graph, cut: sparse.csr_array) -> Graph:
@@ -21,17 +21,8 @@ def pruned(graph: Graph, cut: sparse.csr_array) -> Graph:
 
 
 @dataclass(frozen=True)
-class _PrunedGraph:
-    graph: Graph
+class _PrunedGraph(ChangedGraph):
     cut: StoredGraph
-
-    @property
-    def size(self) -> int:
-        return self.graph.size
-
-    @property
-    def layout(self) -> Layout | None:
-        return self.graph.layout
 
     @cached_property
     def degrees(self) -> np.ndarray:

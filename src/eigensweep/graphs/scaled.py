@@ -7,23 +7,14 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from eigensweep.graphs.graph import Graph, Layout, neighbor_sums, scaled_on_both_sides
+from eigensweep.graphs.graph import ChangedGraph, neighbor_sums, scaled_on_both_sides
 
 
 @dataclass(frozen=True)
-class ScaledGraph:
+class ScaledGraph(ChangedGraph):
     """The weights s_i w_ij s_j."""
 
-    graph: Graph
     scaling: np.ndarray
-
-    @property
-    def size(self) -> int:
-        return self.graph.size
-
-    @property
-    def layout(self) -> Layout | None:
-        return self.graph.layout
 
     @cached_property
     def degrees(self) -> np.ndarray:

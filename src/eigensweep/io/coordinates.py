@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from eigensweep.checks import point_array
-from eigensweep.io.rows import Rows, is_number, split_rows
+from eigensweep.io.rows import NotNumbers, Rows, is_number, split_rows
 
 # A number in a form that is not read, such as 1,200.5 or 12%, and a number that is missing.
 _NUMBER_LIKE = re.compile(r"[-+−(]?[$€£]?\d[\d.,\s'’]*[-%)$€£]?")
@@ -60,8 +60,8 @@ def text_columns(text: str, names: str) -> Columns:
     rows, faults = rows.body(first, width), {}
     try:
         table = rows.numbers(numeric)
-    except ValueError:
-        faults = rows.faults(numeric)
+    except NotNumbers as error:
+        faults = error.faults
         table = rows.numbers(numeric := [i for i in numeric if i not in faults])
     numbers = dict(zip(numeric, table.T, strict=True))
     values = [numbers[i] if i in numbers else np.array(rows.column(i)) for i in range(width)]

@@ -79,10 +79,12 @@ def _body(text: str, names: str) -> tuple[list[str], Rows]:
     else:
         raise ValueError("it has no row below its header")
     body = rows.body(first, width)
-    for row in (row for row in range(first) if len(rows.cells(row)) != width):
+    titles = [row for row in range(first) if len(rows.cells(row)) != width]
+    ids = {*body.column(0), *body.column(1)} if titles else set()
+    for row in titles:
         words = {cell for cell in rows.cells(row)[:2] if not is_number(cell)}
         # A line that names nodes is no title, but a row with a cell missing.
-        if not words.isdisjoint(body.column(0) + body.column(1)):
+        if words & ids:
             rows.body(row, width)
     # R leaves the column of row names out of the header.
     if len(header) == width - 1 and body.column(0) == list(map(str, range(1, len(body) + 1))):

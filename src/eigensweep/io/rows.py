@@ -18,6 +18,12 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
+class NotNumbers(ValueError):
+    def __init__(self, faults: dict[int, str]) -> None:
+        super().__init__(next(iter(faults.values())))
+        self.faults = faults
+
+
 @dataclass(frozen=True)
 class Rows:
     """Each row stays one string until it is asked for, which keeps a large file quick and small."""
@@ -60,8 +66,8 @@ class Rows:
             values = np.loadtxt(plain, delimiter="\t", comments=None, usecols=columns, ndmin=2)
             np.asarray_chkfinite(values)
         except ValueError:
-            for fault in self.faults(columns).values():
-                raise ValueError(fault) from None
+            if faults := self._faults(columns):
+                raise NotNumbers(faults) from None
             raise
         with_commas = (_cells(row) for row in self.tabbed if "," in row)
         commas = (cells[i] for cells in with_commas for i in columns if "," in cells[i])
@@ -70,7 +76,7 @@ class Rows:
             raise ValueError(f"{first!r} may be a decimal or thousands. Write it without the comma")
         return values
 
-    def faults(self, columns: Sequence[int]) -> dict[int, str]:
+    def _faults(self, columns: Sequence[int]) -> dict[int, str]:
         """Where each of these columns first holds something other than a number."""
         found: dict[int, str] = {}
         for row, cells in enumerate(map(_cells, self.tabbed)):

@@ -13,8 +13,8 @@ from eigensweep.studies.steps import Step
 
 
 def status(plan: Plan) -> str:
-    due = {step.receipt for step in plan.pending()}
-    pending, cores = plan.jobs(plan.pending()), plan.cores
+    due = {step.receipt for step in plan.pending}
+    pending, cores = plan.jobs(plan.pending), plan.cores
     rows = [("study", "cached", "jobs to run", "time")]
     for name, steps in plan.study_steps.items():
         steps = list({step.receipt: step for step in steps}.values())

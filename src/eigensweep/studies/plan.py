@@ -46,7 +46,7 @@ class Plan:
     @cached_property
     def _leaders(self) -> dict[Path, Step]:
         """Each study has its own batches, so that asking for one runs little of another."""
-        waiting = {step.receipt: step for step in self.pending() if step.cached}
+        waiting = {step.receipt: step for step in self.pending if step.cached}
         leaders: dict[Path, Step] = {}
         for steps in self.study_steps.values():
             own = [waiting.pop(step.receipt) for step in steps if step.receipt in waiting]
@@ -63,6 +63,7 @@ class Plan:
         """The receipts that are missing or wrong."""
         return {step.receipt for step in self.steps if not step.is_current()}
 
+    @cached_property
     def pending(self) -> list[Step]:
         """The steps that a run for every result would take."""
         due = set(self.outdated)

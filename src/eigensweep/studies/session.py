@@ -41,13 +41,13 @@ class Session:
         try:
             if not self.has_folder:
                 raise ValueError(BUSY)
-            require_room(self.plan.pending(), local)
+            require_room(self.plan.pending, local)
             for step in self.plan.steps:
                 write_order(self.plan.step(step.rule, step.wildcards))
         except (ValueError, OSError) as error:
             self.failed = True
             sys.exit(f"Error: {error}.")
-        seconds = expected_seconds(self.plan.jobs(self.plan.pending()), self.plan.cores)
+        seconds = expected_seconds(self.plan.jobs(self.plan.pending), self.plan.cores)
         if local and seconds > QUIET_SECONDS:
             print(f"All the studies should take about {in_time_units(seconds)}.", file=sys.stderr)
         self.heartbeat.start()
