@@ -3,7 +3,7 @@ VENV := .venv/bin/python
 # The checkout's own code, wherever the folder has been moved to.
 export PYTHONPATH := $(CURDIR)/src
 
-.PHONY: all test test-cluster lint docs bench pins
+.PHONY: all test test-cluster test-lowest lint docs bench pins
 
 all: .venv/installed
 	$(VENV) -m eigensweep run $(ARGS)
@@ -15,6 +15,9 @@ test: .venv/installed
 test-cluster: .venv/installed
 	unshare --mount --net env PRIVATE_NAMESPACES=1 $(VENV) -m pytest tests/cluster $(ARGS)
 
+test-lowest: .venv-lowest/installed
+	.venv-lowest/bin/python -m pytest --numprocesses auto tests/workflow/test_main_job.py $(ARGS)
+
 lint: .venv/installed .venv/linters
 	$(VENV) -m ruff check .
 	$(VENV) -m ruff format --check .
@@ -24,7 +27,7 @@ lint: .venv/installed .venv/linters
 	$(VENV) -m snakemake --lint
 
 docs: .venv/installed
-	$(VENV) -m eigensweep.studies.reference
+	$(VENV) -c 'from eigensweep.config import reference; from eigensweep.studies import kinds; reference.write_generated_files(kinds.KINDS)'
 
 bench: .venv/installed .venv/peers
 	$(VENV) -m benchmarks $(ARGS)
@@ -33,12 +36,20 @@ bench: .venv/installed .venv/peers
 pins:
 	uv pip compile pyproject.toml --extra test --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file envs/requirements.txt $(ARGS)
+	rm -f envs/lowest.txt
+	uv pip compile pyproject.toml --extra test --resolution lowest-direct --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file envs/lowest.txt
 
 .venv/installed: envs/requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "eigensweep needs Python 3.11 or later: make PYTHON=python3.12")'
 	test -x $(VENV) || $(PYTHON) -m venv .venv
 	@echo "Installing the pinned packages into .venv; this takes a minute or two, once."
 	$(VENV) -m pip install --quiet --requirement envs/requirements.txt --editable .
+	touch $@
+
+.venv-lowest/installed: envs/lowest.txt
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/python -m pip install --quiet --requirement $<
 	touch $@
 
 .venv/linters: envs/linters.txt | .venv/installed

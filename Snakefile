@@ -13,24 +13,29 @@ include: "rules/embedding.smk"
 include: "rules/roles.smk"
 include: "rules/kernels.smk"
 include: "rules/report.smk"
+include: "rules/batches.smk"
 
 
 report: "rules/captions/workflow.rst"
 
 
+# Stops here if a file of the user's lies where a result would go.
+protect_outputs()
+
+
 rule all:
     default_target: True
     input:
-        all_results(),
+        [file for output in KEYS for file in files_of(output)],
 
 
 onstart:
-    begin_run()
+    run.announce(list(map(job_cost, JOBS)), CORES, is_local())
 
 
 onsuccess:
-    SESSION.succeed()
+    run.conclude([file for output in KEYS for file in files_of(output)])
 
 
 onerror:
-    SESSION.fail()
+    run.explain_failure()

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from contextlib import chdir
 from tempfile import TemporaryDirectory
 
-from benchmarks.timing import ROOT, Row, duration
 from eigensweep.studies.config import resolve
 from eigensweep.studies.orders import order_file, write_order
+
+from benchmarks.timing import ROOT, Row, duration
 
 SWEEP = {"kind": "convergence", "trials": 1}
 CASES = {f"2^{power}": SWEEP | {"sizes": 2**power} for power in range(5, 21)} | {

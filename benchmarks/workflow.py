@@ -43,8 +43,8 @@ def big_sweep() -> Iterator[Row]:
     trials = 3334
     loop = f"""
 from multiprocessing import Pool
-from eigensweep.studies.convergence.trial import run_trial
-from eigensweep.studies.setup import Setup
+from eigensweep.continuum.trial import run_trial
+from eigensweep.continuum.setup import Setup
 
 def half(first):
     for setup in (Setup(2**power) for power in range(5, 11)):

@@ -1,121 +1,151 @@
-# Functions that tie each rule to its steps in the plan.
+# Reads the config, and defines the few functions that the rules share.
 
-import atexit
-import os
+import json
+import math
 import re
+import shlex
 import sys
 from pathlib import Path
 
-from snakemake.settings.enums import RerunTrigger
+# In a checkout, run its own library even if another copy is installed.
+if Path(workflow.basedir, "src/eigensweep").is_dir():
+    sys.path.insert(0, str(Path(workflow.basedir, "src")))
 
-HOME = Path(workflow.basedir)
-# Run the library that came with this Snakefile, even if another copy is installed.
-LIBRARY = HOME / "src" if (HOME / "src").is_dir() else HOME.parents[1]
-PYTHON, PATHS = sys.executable, [os.getenv("PYTHONPATH")]
-if str(LIBRARY) not in sys.path:
-    sys.path.insert(0, str(LIBRARY))
-    PATHS.insert(0, str(LIBRARY))
+from eigensweep.cache import outputs, run
+from eigensweep.cache.blocks import Block, job_cost
+from eigensweep.cache.environment import python_command
+from eigensweep.cache.keys import code_key, source_stamp
+from eigensweep.cache.lock import BUSY, claim_folder
+from eigensweep.checks import machine_memory
+from eigensweep.places import SCRIPTS, STATE, WORKFLOW
+from eigensweep.studies.invocation import Invocation
 
-from eigensweep.studies.orders import ordered_cost
+ENVIRONMENT = str(WORKFLOW / "envs/environment.yaml")
+STAMP = str(STATE / "stamp")
+PYTHON = python_command(workflow.deployment_settings.deployment_method)
+try:
+    CORES = workflow.cores
+except WorkflowError:  # on a cluster
+    CORES = 1
 
-if any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method):
-    from eigensweep.studies import conda as conda_jobs
-    from eigensweep.studies.keys import JOB_VERSIONS
-
-    JOB_VERSIONS.update(conda_jobs.environment_versions())
-    PYTHON, PATHS = "python", [str(conda_jobs.library_alone())]
-
-# A job on a cluster reads this file again. It plans nothing: its order has all that it needs.
-PLAN = None
-if workflow.is_main_process:
-    from eigensweep.studies.outcome import is_worth_saying
-    from eigensweep.studies.plan import REFRESH
-    from eigensweep.studies.session import Session
-
-    OVERRIDES = workflow.config_settings.config
-    DRY_RUN, CORES = workflow.output_settings.dryrun, workflow.resource_settings.cores or 1
-    SESSION = Session(workflow.overwrite_configfiles, OVERRIDES, DRY_RUN, CORES)
-    PLAN = SESSION.plan
-    # Not an `onsuccess`, which a run with nothing to do skips.
-    atexit.register(lambda: SESSION.end(workflow.execution_settings and not workflow.dryrun))
-    if not workflow.output_settings.verbose:
-        logger.addFilter(is_worth_saying)
-    logger.addFilter(SESSION.heartbeat)
-
-# Paths travel in the environment: in a rule, they would make a moved folder look like new code.
-os.environ.update(
-    EIGENSWEEP_PYTHON=PYTHON,
-    EIGENSWEEP_PATH=os.pathsep.join(filter(None, PATHS)),
-    EIGENSWEEP_SCRIPTS=str(HOME / "scripts"),
-)
-ENVIRONMENT = str(HOME / "envs" / "environment.yaml")
+with run.one_error():
+    INVOCATION = Invocation(config, workflow.configfiles, workflow.basedir)
+    STUDIES, BLOCKS, KEYS, DUE, JOBS = run.same_in_jobs(INVOCATION.studies, CORES, STAMP)
+    INVOCATION.fill(config)
 
 
-wildcard_constraints:
-    key="[0-9a-f]+",
-    block=r"\d+-\d+",
+envvars:
+    "EIGENSWEEP_RUN",
 
 
-def script(rule):
-    python = 'PYTHONPATH="$EIGENSWEEP_PATH" "$EIGENSWEEP_PYTHON" -P'
-    # Looking for garbage less often takes a tenth off the imports, which are most of a small job.
-    python += " -c 'import gc, runpy, sys; gc.set_threshold(10**5); runpy.run_path(sys.argv[1])'"
-    return f'{python} "$EIGENSWEEP_SCRIPTS/{rule}.py" < {{log:q}}.json 2> {{log:q}}'
+def study(wildcards):
+    return STUDIES[wildcards.study]
 
 
-def needs(rule):
-    """The files that a job reads, and the one that makes it rerun if its receipt is wrong."""
-
-    def inputs(wildcards):
-        # Which jobs feed a step depends on how this run batches them; its key covers the rest.
-        workflow.dag_settings.rerun_triggers = set(workflow.rerun_triggers) - {RerunTrigger.INPUT}
-        step = PLAN.step(rule, dict(wildcards))
-        files = [file for need in PLAN.jobs(step.needs) for file in outputs(need)]
-        # A cache entry's key covers what it was made from, however new those files look.
-        files = list(map(ancient, files)) if step.cached else files
-        return [*files, str(REFRESH) if step.receipt in PLAN.outdated else ancient(str(REFRESH))]
-
-    return inputs if PLAN else []
+def named(script):
+    """A pattern for the studies that use this script."""
+    return "|".join(re.escape(name) for used, name in KEYS if used == script and name) or "(?!)"
 
 
-def cost(rule, wildcards):
-    if PLAN:
-        return PLAN.step(rule, dict(wildcards)).cost
-    return ordered_cost(rule, dict(wildcards))
+def blocks(computation):
+    return [block for block in BLOCKS[computation.key] if block.first < computation.count]
 
 
-def threads_for(rule):
-    return lambda wildcards: cost(rule, wildcards).threads
+def cached(*computations):
+    """Their blocks. A path holds its key, so its time says nothing."""
+    return [ancient(str(block.path)) for each in computations for block in blocks(each)]
 
 
-def memory_for(rule):
-    return lambda wildcards, attempt: cost(rule, wildcards).request_mb(attempt)
+def snapshots(wildcards):
+    return {name: ancient(files) for name, files in study(wildcards).sources().items()}
 
 
-def minutes_for(rule):
-    return lambda wildcards, attempt: cost(rule, wildcards).request_minutes(attempt)
+def style(wildcards):
+    return ancient(outputs.style_snapshot())
 
 
-def studies_with(rule):
-    return "|".join(map(re.escape, PLAN.names(rule) if PLAN else [])) or "(?!)"
+def stamp(script):
+    """Snakemake cannot see an edit to imported code. This input is newer while the key is wrong."""
+    return lambda wildcards: (
+        STAMP if (script, wildcards.get("study", "")) in DUE else ancient(STAMP)
+    )
 
 
-def outputs(step):
-    return [str(file).format(**step.wildcards) for file in getattr(rules, step.rule).output]
+def block_of(wildcards):
+    bounds = (int(wildcards.get(end, 0)) for end in ("first", "last"))
+    return Block(BLOCKS[wildcards.key][0].of, *bounds)
 
 
-def all_results():
-    steps = PLAN.steps if PLAN else []
-    return [file for step in steps if not step.cached for file in outputs(step)]
+def block_inputs(wildcards):
+    return {name: ancient(path) for name, path in block_of(wildcards).of.inputs.items()}
 
 
-def captioned(file, caption):
-    """Show a study's file in `snakemake --report`."""
-    text = str(HOME / "rules" / "captions" / f"{caption}.rst")
+def is_local():
+    return not workflow.executor_plugin or workflow.executor_plugin.common_settings.local_exec
+
+
+def threads_for(cost):
+    """A local job also takes as large a share of the cores as it needs of the memory."""
+    share = (
+        CORES * cost.request_mb() * 1e6 / machine_memory() if is_local() and not run.IS_JOB else 0
+    )
+    return max(cost.threads, math.ceil(share))
+
+
+def block_threads(wildcards):
+    return threads_for(block_of(wildcards).of.cost)
+
+
+def block_memory(wildcards, attempt):
+    return job_cost([block_of(wildcards)]).request_mb(attempt)
+
+
+def block_minutes(wildcards, attempt):
+    return job_cost([block_of(wildcards)]).request_minutes(attempt)
+
+
+def script(name, batch=()):
+    """The params that run a script. They take `input`, so Snakemake leaves them to the key."""
+
+    def settings(wildcards, input):
+        if batch or wildcards.get("key"):
+            work = [block.as_json() for block in batch or [block_of(wildcards)]]
+        else:
+            output = outputs.Output(name, wildcards.get("study", ""))
+            work = (
+                str(output.manifest),
+                KEYS[output],
+                output.study and study(wildcards).model_dump(),
+            )
+        files = {label: paths for label, paths in input.items() if label != "stamp"}
+        return json.dumps(dict(work=work, input=files, code=code_key(name), stamp=source_stamp()))
+
+    command = f"{PYTHON} {shlex.quote(str(SCRIPTS / name))}.py"
+    command = command if run.IS_JOB or claim_folder() else f"echo {BUSY}; false"
+    return {"script": lambda wildcards, input: command, "settings": settings}
+
+
+RUN = "{params.script} <<< {params.settings:q} 2> {log:q}"
+
+
+def shown(file, caption):
+    """A study's file, with a caption in `snakemake --report`."""
+    text = str(WORKFLOW / f"rules/captions/{caption}.rst")
     return report(f"results/{{study}}/{file}", caption=text, category="{study}")
 
 
-def begin_run():
-    SESSION.begin(workflow.local_exec)
-    if workflow.local_exec and "mem_mb" not in workflow.global_resources:
-        workflow.register_resource("mem_mb", SESSION.shared_memory_mb())
+def files_of(output):
+    name = "study_report" if output.script == "write_report" and output.study else output.script
+    return [str(file).format(study=output.study) for file in getattr(rules, name).output]
+
+
+def covered(study, ending):
+    """The files that end so, of the studies in one report."""
+    sources = outputs.reported_in(study, STUDIES, KEYS)
+    return [file for source in sources for file in files_of(source) if file.endswith(ending)]
+
+
+@run.one_error()
+def protect_outputs():
+    for output in KEYS if not run.IS_JOB and claim_folder() else ():
+        outputs.protect(files_of(output), output in DUE)

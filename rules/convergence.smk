@@ -1,75 +1,111 @@
-# One job runs a block of seeds. Each trial writes its own parquet file beside the output,
-# which is the receipt that lists them. These rules form a run's longest chain, so they go first.
+# The sweep: a trial for each variant, size m and seed. Starting a job takes as long as many
+# trials, so one job runs a block of seeds. This is a run's longest chain, so it has priority.
+
+TRIALS = "results/cache/convergence_trials/m={m}/{key}/seeds={first}-{last}"
+
+
 rule convergence_trials:
+    """A parquet file for each seed of the block. The key stands for the variant and the code."""
     input:
-        needs("convergence_trials"),
+        unpack(block_inputs),
     output:
-        "results/cache/convergence_trials/{key}/{block}.json",
+        directory(TRIALS),
     log:
-        "results/logs/convergence_trials/{key}-{block}.log",
+        "results/logs/convergence_trials/m={m}-{key}-{first}-{last}.log",
+    wildcard_constraints:
+        last=r"\d+",
     priority: 1
     conda:
         ENVIRONMENT
-    threads: threads_for("convergence_trials")
+    threads: block_threads
     resources:
-        mem_mb=memory_for("convergence_trials"),
-        runtime=minutes_for("convergence_trials"),
+        mem_mb=block_memory,
+        runtime=block_minutes,
+    params:
+        **script("convergence_trials"),
     shell:
-        script("convergence_trials")
+        RUN
 
 
 rule convergence_tables:
+    """The trials together, their means at each size, and the fits."""
     input:
-        needs("convergence_tables"),
+        unpack(snapshots),
+        trials=lambda wildcards: [
+            ancient(TRIALS.format(m=m, key=block.of.key, first=block.first, last=block.last))
+            for variant in study(wildcards).variants()
+            for m in study(wildcards).sizes
+            for block in blocks(study(wildcards).trials_at(variant, m))
+        ],
+        references=lambda wildcards: [
+            block
+            for variant in study(wildcards).variants()
+            for block in cached(*study(wildcards).references(variant))
+        ],
+        stamp=stamp("convergence_tables"),
     output:
-        "results/{study}/trials.parquet",
-        captioned("summary.csv", "summary"),
-        captioned("rates.csv", "rates"),
-        captioned("eigenvalues.csv", "eigenvalues"),
-        "results/{study}/extrapolation.csv",
-        "results/{study}/study.json",
+        trials="results/{study}/trials.parquet",
+        summary=shown("summary.csv", "summary"),
+        rates=shown("rates.csv", "rates"),
+        eigenvalues=shown("eigenvalues.csv", "eigenvalues"),
+        extrapolation="results/{study}/extrapolation.csv",
+        data="results/{study}/data.zip",
+        record="results/{study}/study.json",
     log:
         "results/logs/convergence_tables/{study}.log",
     wildcard_constraints:
-        study=studies_with("convergence_tables"),
+        study=named("convergence_tables"),
     priority: 1
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("convergence_tables"),
     shell:
-        script("convergence_tables")
+        RUN
 
 
 rule convergence_plot:
+    """The errors against m."""
     input:
-        needs("convergence_plot"),
+        data=rules.convergence_tables.output.data,
+        trials=rules.convergence_tables.output.trials,
+        style=style,
+        stamp=stamp("convergence_plot"),
     output:
-        captioned("convergence.png", "convergence"),
-        "results/{study}/convergence.pdf",
+        convergence_png=shown("convergence.png", "convergence"),
+        convergence_pdf="results/{study}/convergence.pdf",
     log:
         "results/logs/convergence_plot/{study}.log",
     wildcard_constraints:
-        study=studies_with("convergence_plot"),
+        study=named("convergence_plot"),
     priority: 1
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("convergence_plot"),
     shell:
-        script("convergence_plot")
+        RUN
 
 
 rule extrapolation_plot:
+    """The eigenvalues against ε, where the sweep is rich enough to extrapolate."""
     input:
-        needs("extrapolation_plot"),
+        data=rules.convergence_tables.output.data,
+        style=style,
+        stamp=stamp("extrapolation_plot"),
     output:
-        captioned("extrapolation.png", "extrapolation"),
-        "results/{study}/extrapolation.pdf",
+        extrapolation_png=shown("extrapolation.png", "extrapolation"),
+        extrapolation_pdf="results/{study}/extrapolation.pdf",
     log:
         "results/logs/extrapolation_plot/{study}.log",
     wildcard_constraints:
-        study=studies_with("extrapolation_plot"),
+        study=named("extrapolation_plot"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("extrapolation_plot"),
     shell:
-        script("extrapolation_plot")
+        RUN

@@ -1,52 +1,66 @@
 rule embedding_solve:
+    """One set of points embedded by one method."""
     input:
-        needs("embedding_solve"),
+        unpack(block_inputs),
     output:
-        "results/cache/embedding_solve/{key}/{block}.json",
+        directory("results/cache/embedding_solve/{key}/result"),
     log:
-        "results/logs/embedding_solve/{key}-{block}.log",
+        "results/logs/embedding_solve/{key}.log",
     conda:
         ENVIRONMENT
-    threads: threads_for("embedding_solve")
+    threads: block_threads
     resources:
-        mem_mb=memory_for("embedding_solve"),
-        runtime=minutes_for("embedding_solve"),
+        mem_mb=block_memory,
+        runtime=block_minutes,
+    params:
+        **script("embedding_solve"),
     shell:
-        script("embedding_solve")
+        RUN
 
 
 rule embedding_tables:
+    """The embeddings of all variants, and their scores."""
     input:
-        needs("embedding_tables"),
+        unpack(snapshots),
+        solves=lambda wildcards: cached(*map(study(wildcards).solve, study(wildcards).variants())),
+        stamp=stamp("embedding_tables"),
     output:
-        "results/{study}/embedding.csv",
-        captioned("scores.csv", "embedding_scores"),
-        "results/{study}/study.json",
+        embedding="results/{study}/embedding.csv",
+        scores=shown("scores.csv", "embedding_scores"),
+        data="results/{study}/data.zip",
+        record="results/{study}/study.json",
     log:
         "results/logs/embedding_tables/{study}.log",
     wildcard_constraints:
-        study=studies_with("embedding_tables"),
+        study=named("embedding_tables"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("embedding_tables"),
     shell:
-        script("embedding_tables")
+        RUN
 
 
 rule embedding_plot:
+    """The gallery and the scores."""
     input:
-        needs("embedding_plot"),
+        data=rules.embedding_tables.output.data,
+        style=style,
+        stamp=stamp("embedding_plot"),
     output:
-        captioned("embedding.png", "embedding"),
-        "results/{study}/embedding.pdf",
-        captioned("scores.png", "embedding_scores"),
-        "results/{study}/scores.pdf",
+        embedding_png=shown("embedding.png", "embedding"),
+        embedding_pdf="results/{study}/embedding.pdf",
+        scores_png=shown("scores.png", "embedding_scores"),
+        scores_pdf="results/{study}/scores.pdf",
     log:
         "results/logs/embedding_plot/{study}.log",
     wildcard_constraints:
-        study=studies_with("embedding_plot"),
+        study=named("embedding_plot"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("embedding_plot"),
     shell:
-        script("embedding_plot")
+        RUN

@@ -1,76 +1,96 @@
 rule kernels_solve:
+    """A graph's matrices for one β, or those that span all β."""
     input:
-        needs("kernels_solve"),
+        unpack(block_inputs),
     output:
-        "results/cache/kernels_solve/{key}/{block}.json",
+        directory("results/cache/kernels_solve/{key}/result"),
     log:
-        "results/logs/kernels_solve/{key}-{block}.log",
+        "results/logs/kernels_solve/{key}.log",
     conda:
         ENVIRONMENT
-    threads: threads_for("kernels_solve")
+    threads: block_threads
     resources:
-        mem_mb=memory_for("kernels_solve"),
-        runtime=minutes_for("kernels_solve"),
+        mem_mb=block_memory,
+        runtime=block_minutes,
+    params:
+        **script("kernels_solve"),
     shell:
-        script("kernels_solve")
+        RUN
 
 
 rule kernels_tables:
+    """The matrices with node ids, and the recovered edges."""
     input:
-        needs("kernels_tables"),
+        unpack(snapshots),
+        limits=lambda wildcards: cached(study(wildcards).matrices(None))[0],
+        solves=lambda wildcards: cached(*map(study(wildcards).matrices, study(wildcards).beta)),
+        stamp=stamp("kernels_tables"),
     output:
-        "results/{study}/forest.csv",
-        "results/{study}/correlation.csv",
-        "results/{study}/forest_distances.csv",
-        "results/{study}/generalized_distances.csv",
-        "results/{study}/resistance.csv",
-        "results/{study}/edges.csv",
-        "results/{study}/limits.csv",
-        captioned("scores.csv", "recovery"),
-        "results/{study}/study.json",
+        forest="results/{study}/forest.csv",
+        correlation="results/{study}/correlation.csv",
+        forest_distances="results/{study}/forest_distances.csv",
+        generalized_distances="results/{study}/generalized_distances.csv",
+        resistance="results/{study}/resistance.csv",
+        edges="results/{study}/edges.csv",
+        limits="results/{study}/limits.csv",
+        scores=shown("scores.csv", "recovery"),
+        data="results/{study}/data.zip",
+        record="results/{study}/study.json",
     log:
         "results/logs/kernels_tables/{study}.log",
     wildcard_constraints:
-        study=studies_with("kernels_tables"),
+        study=named("kernels_tables"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("kernels_tables"),
     shell:
-        script("kernels_tables")
+        RUN
 
 
 rule kernels_plot:
+    """The matrices, and the recovered graph."""
     input:
-        needs("kernels_plot"),
+        data=rules.kernels_tables.output.data,
+        style=style,
+        stamp=stamp("kernels_plot"),
     output:
-        captioned("hinton.png", "hinton"),
-        "results/{study}/hinton.pdf",
-        captioned("recovered.png", "recovery"),
-        "results/{study}/recovered.pdf",
+        hinton_png=shown("hinton.png", "hinton"),
+        hinton_pdf="results/{study}/hinton.pdf",
+        recovered_png=shown("recovered.png", "recovery"),
+        recovered_pdf="results/{study}/recovered.pdf",
     log:
         "results/logs/kernels_plot/{study}.log",
     wildcard_constraints:
-        study=studies_with("kernels_plot"),
+        study=named("kernels_plot"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("kernels_plot"),
     shell:
-        script("kernels_plot")
+        RUN
 
 
 rule kernels_limits_plot:
+    """The distances over β."""
     input:
-        needs("kernels_limits_plot"),
+        data=rules.kernels_tables.output.data,
+        style=style,
+        stamp=stamp("kernels_limits_plot"),
     output:
-        captioned("limits.png", "limits"),
-        "results/{study}/limits.pdf",
-        captioned("distances.gif", "limits"),
+        limits_png=shown("limits.png", "limits"),
+        limits_pdf="results/{study}/limits.pdf",
+        distances=shown("distances.gif", "limits"),
     log:
         "results/logs/kernels_limits_plot/{study}.log",
     wildcard_constraints:
-        study=studies_with("kernels_limits_plot"),
+        study=named("kernels_limits_plot"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("kernels_limits_plot"),
     shell:
-        script("kernels_limits_plot")
+        RUN

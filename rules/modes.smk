@@ -1,69 +1,90 @@
 rule modes_solve:
+    """The eigenpairs of one random graph."""
     input:
-        needs("modes_solve"),
+        unpack(block_inputs),
     output:
-        "results/cache/modes_solve/{key}/{block}.json",
+        directory("results/cache/modes_solve/{key}/result"),
     log:
-        "results/logs/modes_solve/{key}-{block}.log",
+        "results/logs/modes_solve/{key}.log",
     conda:
         ENVIRONMENT
-    threads: threads_for("modes_solve")
+    threads: block_threads
     resources:
-        mem_mb=memory_for("modes_solve"),
-        runtime=minutes_for("modes_solve"),
+        mem_mb=block_memory,
+        runtime=block_minutes,
+    params:
+        **script("modes_solve"),
     shell:
-        script("modes_solve")
+        RUN
 
 
 rule modes_tables:
+    """The eigenpairs of all variants."""
     input:
-        needs("modes_tables"),
+        unpack(snapshots),
+        solves=lambda wildcards: cached(*map(study(wildcards).solve, study(wildcards).variants())),
+        stamp=stamp("modes_tables"),
     output:
-        "results/{study}/eigenvectors.parquet",
-        captioned("eigenvalues.csv", "eigenvalues"),
-        "results/{study}/study.json",
+        eigenvectors="results/{study}/eigenvectors.parquet",
+        eigenvalues=shown("eigenvalues.csv", "eigenvalues"),
+        data="results/{study}/data.zip",
+        record="results/{study}/study.json",
     log:
         "results/logs/modes_tables/{study}.log",
     wildcard_constraints:
-        study=studies_with("modes_tables"),
+        study=named("modes_tables"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("modes_tables"),
     shell:
-        script("modes_tables")
+        RUN
 
 
 rule modes_plot:
+    """The graph's eigenvectors."""
     input:
-        needs("modes_plot"),
+        data=rules.modes_tables.output.data,
+        vectors=rules.modes_tables.output.eigenvectors,
+        style=style,
+        stamp=stamp("modes_plot"),
     output:
-        captioned("eigenvectors.png", "eigenvectors"),
-        "results/{study}/eigenvectors.pdf",
+        eigenvectors_png=shown("eigenvectors.png", "eigenvectors"),
+        eigenvectors_pdf="results/{study}/eigenvectors.pdf",
     log:
         "results/logs/modes_plot/{study}.log",
     wildcard_constraints:
-        study=studies_with("modes_plot"),
+        study=named("modes_plot"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("modes_plot"),
     shell:
-        script("modes_plot")
+        RUN
 
 
 rule modes_exact_plot:
+    """The limit's eigenfunctions, where those are known."""
     input:
-        needs("modes_exact_plot"),
+        data=rules.modes_tables.output.data,
+        vectors=rules.modes_tables.output.eigenvectors,
+        style=style,
+        stamp=stamp("modes_exact_plot"),
     output:
-        captioned("exact.png", "exact"),
-        "results/{study}/exact.pdf",
-        captioned("comparison.png", "comparison"),
-        "results/{study}/comparison.pdf",
+        exact_png=shown("exact.png", "exact"),
+        exact_pdf="results/{study}/exact.pdf",
+        comparison_png=shown("comparison.png", "comparison"),
+        comparison_pdf="results/{study}/comparison.pdf",
     log:
         "results/logs/modes_exact_plot/{study}.log",
     wildcard_constraints:
-        study=studies_with("modes_exact_plot"),
+        study=named("modes_exact_plot"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("modes_exact_plot"),
     shell:
-        script("modes_exact_plot")
+        RUN

@@ -1,15 +1,18 @@
 rule reference_spectrum:
+    """The limit's eigenpairs by finite elements, where no formula gives them."""
     input:
-        needs("reference_spectrum"),
+        unpack(block_inputs),
     output:
-        "results/cache/reference_spectrum/{key}/{block}.json",
+        directory("results/cache/reference_spectrum/{key}/result"),
     log:
-        "results/logs/reference_spectrum/{key}-{block}.log",
+        "results/logs/reference_spectrum/{key}.log",
     conda:
         ENVIRONMENT
-    threads: threads_for("reference_spectrum")
+    threads: block_threads
     resources:
-        mem_mb=memory_for("reference_spectrum"),
-        runtime=minutes_for("reference_spectrum"),
+        mem_mb=block_memory,
+        runtime=block_minutes,
+    params:
+        **script("reference_spectrum"),
     shell:
-        script("reference_spectrum")
+        RUN

@@ -1,70 +1,91 @@
 rule roles_block:
+    """GraphWave for a block of the graph's nodes: a parquet file for each share of them."""
     input:
-        needs("roles_block"),
+        unpack(block_inputs),
     output:
-        "results/cache/roles_block/{key}/{block}.json",
+        directory("results/cache/roles_block/{key}/shares={first}-{last}"),
     log:
-        "results/logs/roles_block/{key}-{block}.log",
+        "results/logs/roles_block/{key}-{first}-{last}.log",
+    wildcard_constraints:
+        last=r"\d+",
     conda:
         ENVIRONMENT
-    threads: threads_for("roles_block")
+    threads: block_threads
     resources:
-        mem_mb=memory_for("roles_block"),
-        runtime=minutes_for("roles_block"),
+        mem_mb=block_memory,
+        runtime=block_minutes,
+    params:
+        **script("roles_block"),
     shell:
-        script("roles_block")
+        RUN
 
 
 rule roles_tables:
+    """The embedding of each variant, its clusters and their scores."""
     input:
-        needs("roles_tables"),
+        unpack(snapshots),
+        shares=lambda wildcards: cached(*study(wildcards).computations()),
+        stamp=stamp("roles_tables"),
     output:
-        "results/{study}/embedding.csv",
-        "results/{study}/roles.csv",
-        captioned("scores.csv", "role_scores"),
-        "results/{study}/study.json",
+        embedding="results/{study}/embedding.csv",
+        roles="results/{study}/roles.csv",
+        scores=shown("scores.csv", "role_scores"),
+        data="results/{study}/data.zip",
+        record="results/{study}/study.json",
     log:
         "results/logs/roles_tables/{study}.log",
     wildcard_constraints:
-        study=studies_with("roles_tables"),
+        study=named("roles_tables"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("roles_tables"),
     shell:
-        script("roles_tables")
+        RUN
 
 
 rule roles_plot:
+    """The graph by role."""
     input:
-        needs("roles_plot"),
+        data=rules.roles_tables.output.data,
+        style=style,
+        stamp=stamp("roles_plot"),
     output:
-        captioned("roles.png", "roles"),
-        "results/{study}/roles.pdf",
-        captioned("components.png", "components"),
-        "results/{study}/components.pdf",
+        roles_png=shown("roles.png", "roles"),
+        roles_pdf="results/{study}/roles.pdf",
+        components_png=shown("components.png", "components"),
+        components_pdf="results/{study}/components.pdf",
     log:
         "results/logs/roles_plot/{study}.log",
     wildcard_constraints:
-        study=studies_with("roles_plot"),
+        study=named("roles_plot"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("roles_plot"),
     shell:
-        script("roles_plot")
+        RUN
 
 
 rule roles_heat_plot:
+    """Heat from a few nodes."""
     input:
-        needs("roles_heat_plot"),
+        data=rules.roles_tables.output.data,
+        style=style,
+        stamp=stamp("roles_heat_plot"),
     output:
-        captioned("heat.png", "heat"),
-        "results/{study}/heat.pdf",
+        heat_png=shown("heat.png", "heat"),
+        heat_pdf="results/{study}/heat.pdf",
     log:
         "results/logs/roles_heat_plot/{study}.log",
     wildcard_constraints:
-        study=studies_with("roles_heat_plot"),
+        study=named("roles_heat_plot"),
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **script("roles_heat_plot"),
     shell:
-        script("roles_heat_plot")
+        RUN

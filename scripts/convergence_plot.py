@@ -1,18 +1,17 @@
 """Draw the errors against the sample size."""
 
-from eigensweep.plots.convergence import Curve, convergence_figure
+from pathlib import Path
+
+from eigensweep.cache.job import write_output
+from eigensweep.cache.manifest import Files
 from eigensweep.plots.style import figure_files
-from eigensweep.studies.frames import domains_of, stored_variants
-from eigensweep.studies.job import Job, job_script
+from eigensweep.studies.convergence.figures import convergence_figure
+from eigensweep.studies.stored import load
 
 
-@job_script
-def main(job: Job) -> None:
-    variants = stored_variants(job.folder, job.spec, "trials.parquet", "summary.csv", "rates.csv")
-    curves = [
-        Curve(label, trials, summary, rates, domain.dimension)
-        for (_, label, (trials, summary, rates)), domain in zip(
-            variants, domains_of(job.spec), strict=True
-        )
-    ]
-    job.write(figure_files("convergence", convergence_figure, curves))
+def main(data: Path, trials: Path, style: list[Path]) -> Files:
+    return figure_files({"convergence": convergence_figure}, load(data.parent), style)
+
+
+if __name__ == "__main__":
+    write_output(main)

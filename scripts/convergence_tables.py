@@ -1,13 +1,24 @@
 """Gather a study's trials into its tables."""
 
-from eigensweep.io.tables import csv, parquet
-from eigensweep.studies.convergence.gather import gather
-from eigensweep.studies.job import Job, job_script
+from pathlib import Path
+
+import numpy as np
+
+from eigensweep.cache.job import write_output
+from eigensweep.cache.manifest import Files, read_entries
+from eigensweep.io.study_folder import study_files
+from eigensweep.studies.convergence.config import Convergence
+from eigensweep.studies.convergence.tables import convergence_tables
 
 
-@job_script
-def main(job: Job) -> None:
-    tables = gather(job.spec, job.cached)
-    job.renew_study()
-    job.write({"trials.parquet": parquet(tables.pop("trials"))})
-    job.write({f"{name}.csv": csv(table) for name, table in tables.items()})
+def main(
+    study: Convergence, trials: list[Path], references: list[Path], polygons: list[Path]
+) -> Files:
+    domains = study.definitions(polygons)
+    tables = convergence_tables(study, read_entries(trials), references, domains)
+    arrays = {"domains": {"definitions": np.array(list(domains.values()))}}
+    return study_files(study.model_dump(), tables, arrays)
+
+
+if __name__ == "__main__":
+    write_output(main, Convergence)

@@ -1,16 +1,19 @@
 """Embed one set of points by one method."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
+from eigensweep.cache.job import write_blocks
+from eigensweep.cache.manifest import Files
 from eigensweep.io.arrays import array_bytes
+from eigensweep.studies.embedding.settings import Embed
 from eigensweep.studies.embedding.solve import embed
-from eigensweep.studies.embedding.source import planned_cloud
-from eigensweep.studies.job import Job, job_script
 
 
-@job_script
-def main(job: Job) -> None:
-    (config, variant), parameters = job.spec["given"], job.spec["parameters"]
-    cloud = planned_cloud(config, variant, parameters["points"])
-    for _ in job.items("embedding"):
-        job.write(
-            {"embedding.npz": array_bytes(embed(cloud.table.points, cloud.truth, parameters))}
-        )
+def main(settings: Embed, items: Iterable[int], points: Path | None = None) -> Files:
+    for _ in items:
+        yield "embedding.npz", array_bytes(embed(*settings.cloud(points), settings))
+
+
+if __name__ == "__main__":
+    write_blocks(main, Embed, "embedding")

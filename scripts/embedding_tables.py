@@ -1,32 +1,19 @@
 """Gather a study's embeddings and their scores."""
 
-import pandas as pd
+from pathlib import Path
 
+from eigensweep.cache.job import write_output
+from eigensweep.cache.manifest import Files, read_block
 from eigensweep.io.arrays import read_arrays
-from eigensweep.io.tables import csv
-from eigensweep.studies.embedding.source import planned_cloud
-from eigensweep.studies.frames import stacked, variant_mark
-from eigensweep.studies.job import Job, job_script
+from eigensweep.io.study_folder import study_files
+from eigensweep.studies.embedding.config import Embedding
+from eigensweep.studies.embedding.tables import embedding_tables
 
 
-@job_script
-def main(job: Job) -> None:
-    embeddings, scores = [], []
-    for number, (variant, cell) in enumerate(
-        zip(job.spec["variants"], job.spec["cells"], strict=True)
-    ):
-        table = planned_cloud(job.spec["config"], variant, cell["points"]).table
-        solved, mark = read_arrays(*job.cached(cell["key"])), variant_mark(job.spec, number)
-        columns = {f"x{i}": x for i, x in enumerate(solved.pop("embedding").T, start=1)}
-        component = solved.pop("component")
-        # Only a file of several components needs to say which is which.
-        extra = {"component": component} if component.max() > 1 else {}
-        embeddings.append(pd.DataFrame({"id": table.ids, **mark, **columns, **extra}))
-        row = {name: value.item() for name, value in solved.items()}
-        row |= {"components": component.max(), "coordinates": " ".join(table.columns[:50])}
-        scores.append((variant, pd.DataFrame([row | mark])))
-    embedding = pd.concat(embeddings).fillna({"component": 1}).convert_dtypes()
-    job.renew_study()
-    job.write(
-        {"embedding.csv": csv(embedding), "scores.csv": csv(stacked(scores, job.spec["swept"]))}
-    )
+def main(study: Embedding, solves: list[Path], points: list[Path], names: list[Path]) -> Files:
+    solved = (read_arrays(*read_block(block)) for block in solves)
+    return study_files(study.model_dump(), *embedding_tables(study, solved, points, names))
+
+
+if __name__ == "__main__":
+    write_output(main, Embedding)

@@ -1,12 +1,17 @@
 """Draw the extrapolation of the eigenvalues."""
 
-from eigensweep.plots.extrapolation import extrapolation_figure
+from pathlib import Path
+
+from eigensweep.cache.job import write_output
+from eigensweep.cache.manifest import Files
 from eigensweep.plots.style import figure_files
-from eigensweep.studies.convergence.stored import stored_eigenvalues
-from eigensweep.studies.job import Job, job_script
+from eigensweep.studies.convergence.extrapolation_figure import extrapolation_figure
+from eigensweep.studies.stored import load
 
 
-@job_script
-def main(job: Job) -> None:
-    variants = stored_eigenvalues(job.folder, job.spec)
-    job.write(figure_files("extrapolation", extrapolation_figure, variants))
+def main(data: Path, style: list[Path]) -> Files:
+    return figure_files({"extrapolation": extrapolation_figure}, load(data.parent), style)
+
+
+if __name__ == "__main__":
+    write_output(main)

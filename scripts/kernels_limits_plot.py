@@ -1,14 +1,19 @@
 """Draw a graph's distances over β."""
 
-from eigensweep.io.arrays import read_arrays
-from eigensweep.plots.distances import distance_animation, limits_figure
-from eigensweep.plots.style import figure_files
-from eigensweep.studies.graph_source import planned_graph
-from eigensweep.studies.job import Job, job_script
+from pathlib import Path
+
+from eigensweep.cache.job import write_output
+from eigensweep.cache.manifest import Files
+from eigensweep.plots.style import figure_files, house_style
+from eigensweep.studies.kernels.limit_figures import distance_animation, limits_figure
+from eigensweep.studies.stored import load
 
 
-@job_script
-def main(job: Job) -> None:
-    graph, limits = planned_graph(*job.spec["graph"]), read_arrays(*job.cached(job.spec["limits"]))
-    job.write(figure_files("limits", limits_figure, limits))
-    job.write({"distances.gif": distance_animation(graph.ids, limits)})
+def main(data: Path, style: list[Path]) -> Files:
+    yield from figure_files({"limits": limits_figure}, study := load(data.parent), style)
+    with house_style(style):
+        yield "distances.gif", distance_animation(study)
+
+
+if __name__ == "__main__":
+    write_output(main)

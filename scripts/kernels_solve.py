@@ -1,15 +1,19 @@
 """Compute a graph's kernels and distances."""
 
-from eigensweep.io.arrays import array_bytes
-from eigensweep.studies.graph_source import planned_graph
-from eigensweep.studies.job import Job, job_script
+from collections.abc import Iterable
+from pathlib import Path
+
+from eigensweep.cache.job import write_blocks
+from eigensweep.cache.manifest import Files
+from eigensweep.io.arrays import array_bytes, read_weights
+from eigensweep.studies.kernels.settings import Matrices
 from eigensweep.studies.kernels.solve import solve
 
 
-@job_script
-def main(job: Job) -> None:
-    graph = planned_graph(job.spec["given"], job.spec["parameters"]["graph"])
-    for _ in job.items("solve"):
-        job.write(
-            {"matrices.npz": array_bytes(solve(graph.weights, job.spec["parameters"]["beta"]))}
-        )
+def main(settings: Matrices, items: Iterable[int], weights: Path) -> Files:
+    for _ in items:
+        yield "matrices.npz", array_bytes(solve(read_weights(weights), settings.beta))
+
+
+if __name__ == "__main__":
+    write_blocks(main, Matrices, "solve")

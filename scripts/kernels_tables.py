@@ -1,27 +1,28 @@
 """Write a graph's kernels and distances with their node ids, and score the recovered graph."""
 
-import pandas as pd
+import json
+from pathlib import Path
 
-from eigensweep.io.arrays import read_arrays
-from eigensweep.io.tables import csv
-from eigensweep.studies.graph_source import planned_graph
-from eigensweep.studies.job import Job, job_script
-from eigensweep.studies.kernels.tables import MATRICES, matrix_table, recovery_tables
+import numpy as np
+
+from eigensweep.cache.job import write_output
+from eigensweep.cache.manifest import Files, read_block
+from eigensweep.io.arrays import read_arrays, read_weights, sparse_arrays
+from eigensweep.io.graphs import NamedGraph
+from eigensweep.io.study_folder import study_files
+from eigensweep.studies.kernels.config import Kernels
+from eigensweep.studies.kernels.tables import kernel_tables
 
 
-@job_script
-def main(job: Job) -> None:
-    graph, limits = planned_graph(*job.spec["graph"]), read_arrays(*job.cached(job.spec["limits"]))
-    cells = zip(job.spec["config"]["beta"], job.spec["cells"], strict=True)
-    solved = {beta: read_arrays(*job.cached(key)) for beta, key in cells}
-    job.renew_study()
-    for name in MATRICES:
-        table = matrix_table(graph.ids, {beta: arrays[name] for beta, arrays in solved.items()})
-        job.write({f"{name}.csv": csv(table)})
-    edges, scores = zip(*(recovery_tables(graph, *item) for item in solved.items()), strict=True)
-    gaps = pd.DataFrame(
-        limits["gaps"], pd.Index(limits["betas"], name="beta"), ["from_hops", "from_resistance"]
-    )
-    job.write({"resistance.csv": csv(matrix_table(graph.ids, {0: limits["resistance"]}))})
-    job.write({"edges.csv": csv(pd.concat(edges)), "scores.csv": csv(pd.concat(scores))})
-    job.write({"limits.csv": csv(gaps.reset_index())})
+def main(study: Kernels, limits: Path, solves: list[Path], weights: Path, names: Path) -> Files:
+    graph = NamedGraph(json.loads(names.read_bytes())["ids"], read_weights(weights))
+    spanning, *solved = (read_arrays(*read_block(block)) for block in (limits, *solves))
+    tables = kernel_tables(graph, dict(zip(study.beta, solved, strict=True)), spanning)
+    del spanning["resistance"]
+    drawn = {"ids": np.array(graph.ids), "recovered": np.array([s["recovered"] for s in solved])}
+    arrays = {"graph": sparse_arrays(graph.weights) | drawn, "limits": spanning}
+    return study_files(study.model_dump(), tables, arrays)
+
+
+if __name__ == "__main__":
+    write_output(main, Kernels)

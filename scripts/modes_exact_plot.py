@@ -1,13 +1,19 @@
 """Draw the exact eigenfunctions, alone and beside the graph's eigenvectors."""
 
-from eigensweep.plots.modes import comparison_figure, exact_figure
+from pathlib import Path
+
+from eigensweep.cache.job import write_output
+from eigensweep.cache.manifest import Files
 from eigensweep.plots.style import figure_files
-from eigensweep.studies.job import Job, job_script
-from eigensweep.studies.modes.stored import stored_modes
+from eigensweep.studies.modes.figures import comparison_figure, exact_figure
+from eigensweep.studies.stored import load
 
 
-@job_script
-def main(job: Job) -> None:
-    known = [modes for modes in stored_modes(job.folder, job.spec) if modes.has_reference]
-    job.write(figure_files("exact", exact_figure, known))
-    job.write(figure_files("comparison", comparison_figure, known))
+def main(data: Path, vectors: Path, style: list[Path]) -> Files:
+    return figure_files(
+        {"exact": exact_figure, "comparison": comparison_figure}, load(data.parent), style
+    )
+
+
+if __name__ == "__main__":
+    write_output(main)

@@ -1,11 +1,17 @@
 """Draw the graph's eigenvectors."""
 
-from eigensweep.plots.modes import eigenvector_figure
+from pathlib import Path
+
+from eigensweep.cache.job import write_output
+from eigensweep.cache.manifest import Files
 from eigensweep.plots.style import figure_files
-from eigensweep.studies.job import Job, job_script
-from eigensweep.studies.modes.stored import stored_modes
+from eigensweep.studies.modes.figures import eigenvector_figure
+from eigensweep.studies.stored import load
 
 
-@job_script
-def main(job: Job) -> None:
-    job.write(figure_files("eigenvectors", eigenvector_figure, stored_modes(job.folder, job.spec)))
+def main(data: Path, vectors: Path, style: list[Path]) -> Files:
+    return figure_files({"eigenvectors": eigenvector_figure}, load(data.parent), style)
+
+
+if __name__ == "__main__":
+    write_output(main)

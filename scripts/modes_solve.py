@@ -1,13 +1,27 @@
 """Find the eigenvectors of one random graph."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
+from eigensweep.cache.job import write_blocks
+from eigensweep.cache.manifest import Files
+from eigensweep.continuum.setup import Problem
 from eigensweep.io.tables import number_parquet
-from eigensweep.studies.job import Job, job_script
+from eigensweep.studies.domain_inputs import read_mesh, with_polygon
 from eigensweep.studies.modes.solve import solve_modes
 
 
-@job_script
-def main(job: Job) -> None:
-    for _ in job.items("graph"):
-        vectors, values = solve_modes(job.spec["parameters"], job.needed())
-        job.write({"eigenvectors.parquet": number_parquet(vectors)})
-        job.write({"eigenvalues.parquet": number_parquet(values)})
+def main(
+    problem: Problem,
+    items: Iterable[int],
+    reference: Path | None = None,
+    polygon: Path | None = None,
+) -> Files:
+    for _ in items:
+        vectors, values = solve_modes(with_polygon(problem, polygon), read_mesh(reference))
+        yield "eigenvectors.parquet", number_parquet(vectors)
+        yield "eigenvalues.parquet", number_parquet(values)
+
+
+if __name__ == "__main__":
+    write_blocks(main, Problem, "graph")

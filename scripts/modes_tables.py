@@ -1,17 +1,25 @@
 """Gather a study's eigenvectors and eigenvalues into its tables."""
 
-from eigensweep.io.tables import csv, parquet, read_parquets
+from pathlib import Path
+
+import numpy as np
+
+from eigensweep.cache.job import write_output
+from eigensweep.cache.manifest import Files, read_block
+from eigensweep.io.study_folder import study_files
+from eigensweep.io.tables import read_parquets
 from eigensweep.studies.frames import stacked
-from eigensweep.studies.job import Job, job_script
+from eigensweep.studies.modes.config import Modes
 
 
-@job_script
-def main(job: Job) -> None:
-    vectors: list = []
-    values: list = []
-    for variant, key in zip(job.spec["variants"], job.spec["cells"], strict=True):
-        for part, file in zip((vectors, values), job.cached(key), strict=True):
-            part.append((variant, read_parquets([file])))
-    job.renew_study()
-    job.write({"eigenvectors.parquet": parquet(stacked(vectors, job.spec["swept"]))})
-    job.write({"eigenvalues.csv": csv(stacked(values, job.spec["swept"]))})
+def main(study: Modes, solves: list[Path], polygons: list[Path]) -> Files:
+    tables, names = {}, ("eigenvectors.parquet", "eigenvalues.csv")
+    for name, files in zip(names, zip(*map(read_block, solves), strict=True), strict=True):
+        parts = (read_parquets([file]) for file in files)
+        tables[name] = stacked(zip(study.variants(), parts, strict=True), study.swept)
+    arrays = {"domains": {"definitions": np.array(list(study.definitions(polygons).values()))}}
+    return study_files(study.model_dump(), tables, arrays)
+
+
+if __name__ == "__main__":
+    write_output(main, Modes)

@@ -1,11 +1,20 @@
 """Find the eigenpairs of a graph's limit by finite elements."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
+from eigensweep.cache.job import write_blocks
+from eigensweep.cache.manifest import Files
+from eigensweep.continuum.reference import limit_spectrum
+from eigensweep.continuum.setup import LimitProblem
 from eigensweep.io.arrays import array_bytes
-from eigensweep.studies.job import Job, job_script
-from eigensweep.studies.limit_spectrum import limit_spectrum
+from eigensweep.studies.domain_inputs import with_polygon
 
 
-@job_script
-def main(job: Job) -> None:
-    for _ in job.items("reference spectrum"):
-        job.write({"spectrum.npz": array_bytes(vars(limit_spectrum(**job.spec["parameters"])))})
+def main(problem: LimitProblem, items: Iterable[int], polygon: Path | None = None) -> Files:
+    for _ in items:
+        yield "spectrum.npz", array_bytes(vars(limit_spectrum(with_polygon(problem, polygon))))
+
+
+if __name__ == "__main__":
+    write_blocks(main, LimitProblem, "reference spectrum")

@@ -1,13 +1,19 @@
 """Draw a graph's roles."""
 
-from eigensweep.plots.roles import MOST_VARIANTS, components_figure, roles_figure
+from pathlib import Path
+
+from eigensweep.cache.job import write_output
+from eigensweep.cache.manifest import Files
 from eigensweep.plots.style import figure_files
-from eigensweep.studies.job import Job, job_script
-from eigensweep.studies.roles.stored import stored_roles
+from eigensweep.studies.roles.figures import components_figure, roles_figure
+from eigensweep.studies.stored import load
 
 
-@job_script
-def main(job: Job) -> None:
-    sets = stored_roles(job, MOST_VARIANTS)
-    job.write(figure_files("roles", roles_figure, sets))
-    job.write(figure_files("components", components_figure, sets))
+def main(data: Path, style: list[Path]) -> Files:
+    return figure_files(
+        {"roles": roles_figure, "components": components_figure}, load(data.parent), style
+    )
+
+
+if __name__ == "__main__":
+    write_output(main)

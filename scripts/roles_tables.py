@@ -1,27 +1,41 @@
 """Gather a graph's embedding, and find the roles in it."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
-from eigensweep.io.tables import csv, read_parquets
+from eigensweep.cache.job import write_output
+from eigensweep.cache.manifest import Files, read_entries
+from eigensweep.io.arrays import read_weights, sparse_arrays
+from eigensweep.io.study_folder import study_files
+from eigensweep.io.tables import read_parquets
 from eigensweep.studies.frames import stacked, variant_mark
-from eigensweep.studies.graph_source import load_labels, planned_graph
-from eigensweep.studies.job import Job, job_script
+from eigensweep.studies.roles.config import MOST_DRAWN, Roles
 from eigensweep.studies.roles.tables import role_tables
 
 
-@job_script
-def main(job: Job) -> None:
-    config, variants, swept = (job.spec[key] for key in ("config", "variants", "swept"))
-    labels = np.array(load_labels(config["graph"], config["labels"]))
-    embeddings, tables = [], []
-    for number, cell in enumerate(job.spec["cells"]):
-        graph, rows = planned_graph(*cell["graph"]), read_parquets(job.cached(cell["key"]))
-        roles, scores = role_tables(graph, rows.to_numpy(), labels, config["clusters"])
-        marks = variant_mark(job.spec, number)
-        embeddings.append(pd.concat([roles[["node"]].assign(**marks), rows], axis=1))
-        tables.append((roles, scores.assign(**marks)))
-    job.renew_study()
-    job.write({"embedding.csv": csv(pd.concat(embeddings))})
-    for name, parts in zip(("roles", "scores"), zip(*tables, strict=True), strict=True):
-        job.write({f"{name}.csv": csv(stacked(zip(variants, parts, strict=True), swept))})
+def main(study: Roles, shares: list[Path], weights: Path, names: Path) -> Files:
+    given, named = read_weights(weights), json.loads(names.read_bytes())
+    ids, labels = np.array(named["ids"]), np.array(named["labels"])
+    embeddings, roles, scores, graphs = [], [], [], {}
+    solved = zip(study.variants(), map(read_parquets, read_entries(shares)), strict=True)
+    for number, (variant, rows) in enumerate(solved):
+        graph, mark = study.waves(variant).graph(given), variant_mark(study.swept, number)
+        nodes, row = role_tables(graph, ids, rows.to_numpy(), labels, study.clusters)
+        embeddings.append(pd.concat([nodes[["node"]].assign(**mark), rows], axis=1))
+        roles.append((variant, nodes))
+        scores.append((variant, row.assign(**mark)))
+        if number < MOST_DRAWN:
+            graphs[f"graph {number + 1}"] = sparse_arrays(graph)
+    tables = {
+        "embedding.csv": pd.concat(embeddings),
+        "roles.csv": stacked(roles, study.swept),
+        "scores.csv": stacked(scores, study.swept),
+    }
+    return study_files(study.model_dump(), tables, graphs)
+
+
+if __name__ == "__main__":
+    write_output(main, Roles)

@@ -1,11 +1,31 @@
-"""Write up the studies of this run."""
+"""Write up some studies."""
 
+from pathlib import Path
+
+from eigensweep.cache.job import write_output
+from eigensweep.cache.manifest import Files
 from eigensweep.report.document import report_pdf
-from eigensweep.studies.job import Job, job_script
-from eigensweep.studies.sections import section
+from eigensweep.studies.convergence.section import convergence_section
+from eigensweep.studies.embedding.section import embedding_section
+from eigensweep.studies.kernels.section import kernels_section
+from eigensweep.studies.modes.section import modes_section
+from eigensweep.studies.roles.section import roles_section
+from eigensweep.studies.stored import load
+
+SECTIONS = {
+    "convergence": convergence_section,
+    "modes": modes_section,
+    "embedding": embedding_section,
+    "roles": roles_section,
+    "kernels": kernels_section,
+}
 
 
-@job_script
-def main(job: Job) -> None:
-    sections = [section(job.folder / spec["name"], spec) for spec in job.spec["studies"]]
-    job.write({"report.pdf": report_pdf(sections, job.folder)})
+def main(data: list[Path], figures: list[Path]) -> Files:
+    studies = [load(file.parent) for file in data]
+    sections = [SECTIONS[study.config["kind"]](study) for study in studies]
+    yield "report.pdf", report_pdf(sections, results=figures[0].parents[1])
+
+
+if __name__ == "__main__":
+    write_output(main)

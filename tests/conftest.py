@@ -21,3 +21,8 @@ settings.load_profile("seeded")
 @pytest.fixture
 def project(tmp_path):
     return Project.checkout(tmp_path / "a checkout")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Project.empty(tmp_path / "my folder")

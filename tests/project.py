@@ -14,6 +14,25 @@ from pypdf import PdfReader
 ROOT = Path(__file__).parents[1]
 PARTS = ("Snakefile", "rules", "scripts", "config", "profiles", "envs", "src")
 
+# A user's workflow that builds on this one.
+IMPORTING = """
+import eigensweep as es
+
+config.update(threshold=0.5, studies={"mine": {"kind": "convergence", "sizes": [32, 64]}})
+
+module sweep:
+    snakefile: es.SNAKEFILE
+    config: config
+
+use rule * from sweep as sweep_*
+
+rule count:
+    input: "results/mine/summary.csv"
+    output: "lines.txt"
+    resources: mem_mb=500, runtime=5
+    shell: "wc -l < {input} > {output}"
+"""
+
 
 def clean_environment():
     dropped = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "OMP_NUM_THREADS")
@@ -47,6 +66,16 @@ class Project:
         (parent / "my study").mkdir()
         return cls(parent / "my study", parent / "site")
 
+    @classmethod
+    def empty(cls, folder):
+        """A folder of the user's own, for tests that edit no code."""
+        folder.mkdir(parents=True, exist_ok=True)
+        return cls(folder, ROOT / "src")
+
+    def write(self, name, text):
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_text(text)
+
     @property
     def results(self):
         return self.folder / "results"
@@ -66,11 +95,14 @@ class Project:
     def run(self, *words, succeeds=True, **options):
         return self._finish(self.start(*words, **options), succeeds)
 
-    def command(self, *words, succeeds=True):
-        """The `eigensweep` command of this copy."""
-        environment = clean_environment() | {"PYTHONPATH": str(self.library or self.folder / "src")}
-        process = self._start([sys.executable, "-m", "eigensweep", *words], env=environment)
-        return self._finish(process, succeeds)
+    def python(self, *words, variables=None, **options):
+        """A process that imports this copy of the package."""
+        library = {"PYTHONPATH": str(self.library or self.folder / "src")}
+        environment = clean_environment() | library | (variables or {})
+        return self._start([sys.executable, *words], env=environment, **options)
+
+    def command(self, *words, succeeds=True, module="eigensweep", **options):
+        return self._finish(self.python("-m", module, *words, **options), succeeds)
 
     @staticmethod
     def _finish(process, succeeds):
@@ -84,6 +116,11 @@ class Project:
         files = filter(Path.is_file, self.results.glob(pattern))
         return {str(file.relative_to(self.results)): file.stat().st_mtime_ns for file in files}
 
+    def finished_blocks(self):
+        """When each was finished, whether or not its job has moved it into place."""
+        stamps = self.stamps("cache/**/manifest.json")
+        return {name.replace("/.", "/"): stamp for name, stamp in stamps.items()}
+
     def contents(self, study):
         files = filter(Path.is_file, (self.results / study).iterdir())
         return {file.name: file.read_bytes() for file in files}
@@ -91,8 +128,8 @@ class Project:
     def table(self, name):
         return (pd.read_parquet if name.endswith(".parquet") else pd.read_csv)(self.results / name)
 
-    def report_text(self):
-        pages = PdfReader(self.results / "report.pdf").pages
+    def report_text(self, study=""):
+        pages = PdfReader(self.results / study / "report.pdf").pages
         return " ".join(" ".join(page.extract_text() for page in pages).split())
 
     def edit(self, path, old, new):

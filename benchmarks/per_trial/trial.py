@@ -1,8 +1,8 @@
 from pathlib import Path
 
+from eigensweep.continuum.setup import Setup
+from eigensweep.continuum.trial import run_trial
 from eigensweep.io.tables import number_parquet
-from eigensweep.studies.convergence.trial import run_trial
-from eigensweep.studies.setup import Setup
 
 m, seed = int(snakemake.wildcards.m), int(snakemake.wildcards.seed)
 row = run_trial(Setup(m), seed, Setup(m).closed_form(4))

@@ -8,19 +8,20 @@ latency-wait: 60 # seconds for a result to show on a network file system
 seconds-between-status-checks: 10
 
 # The status command need only say when a job has left the queue. One that failed or was killed
-# leaves no result, which Snakemake then notices.
+# leaves no result, which Snakemake then notices. A scheduler that does not answer means "running".
 
 # Slurm
 cluster-generic-submit-cmd: sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime} --output=results/logs/cluster-%j.out
-cluster-generic-status-cmd: sh -c 'squeue -h -j "$0" 2>/dev/null | grep -q . && echo running || echo success'
+cluster-generic-status-cmd: sh -c '(squeue -h -o queued -j "$0" 2>&1 && echo answered) | grep -m 1 -o -e queued -e answered -e "Invalid job id" | grep -q -v queued && echo success || echo running'
 cluster-generic-cancel-cmd: scancel
 
 # PBS Professional and OpenPBS
 # cluster-generic-submit-cmd: qsub -V -l select=1:ncpus={threads}:mem={resources.mem_mb}mb -l walltime=$(({resources.runtime}*60)) -j oe -o results/logs/
-# cluster-generic-status-cmd: sh -c 'qstat "$0" >/dev/null 2>&1 && echo running || echo success'
+# cluster-generic-status-cmd: sh -c 'qstat "$0" 2>&1 | grep -q -e "Unknown Job Id" -e "Job has finished" && echo success || echo running'
 # cluster-generic-cancel-cmd: qdel
 
 # Grid Engine (SGE). Memory is per slot; your parallel environment may not be called smp.
-# cluster-generic-submit-cmd: qsub -terse -V -cwd -pe smp {threads} -l h_vmem=$(({resources.mem_mb}/{threads}))M -l h_rt=$(({resources.runtime}*60)) -j y -o results/logs/
-# cluster-generic-status-cmd: sh -c 'qstat -j "$0" >/dev/null 2>&1 && echo running || echo success'
+# Do not ask by h_vmem: it limits virtual memory, of which the libraries map far more than they use.
+# cluster-generic-submit-cmd: qsub -terse -V -cwd -pe smp {threads} -l mem_free=$(({resources.mem_mb}/{threads}))M -l h_rt=$(({resources.runtime}*60)) -j y -o results/logs/
+# cluster-generic-status-cmd: sh -c 'qstat -j "$0" 2>&1 | grep -q "do not exist" && echo success || echo running'
 # cluster-generic-cancel-cmd: qdel

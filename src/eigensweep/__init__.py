@@ -2,9 +2,12 @@
 
 from importlib import import_module
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
+    "SNAKEFILE": "places",
+    "load": "studies.stored",
+    "run": "studies.running",
     "Eigenpairs": "solvers.lowest",
     "eigenpairs": "solvers.interface",
     "graph_eigenpairs": "solvers.interface",

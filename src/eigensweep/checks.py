@@ -3,7 +3,10 @@
 import math
 import numbers
 import os
+import resource
 from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -58,8 +61,21 @@ def choice(value: Any, name: str, choices: Mapping[str, T]) -> T:
     return choices[value]
 
 
-def machine_memory() -> int:
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+@cache
+def machine_memory(system: Path = Path("/")) -> int:
+    """The bytes that this process may use: the machine's, or a container's or job's limit."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    limits += {resource.getrlimit(resource.RLIMIT_AS)[0]} - {resource.RLIM_INFINITY}
+    groups = system / "proc/self/cgroup"
+    for line in groups.read_text().splitlines() if groups.exists() else []:
+        _, controllers, group = line.split(":", 2)
+        # Version 2 of Linux's control groups names no controller. Any ancestor's limit binds too.
+        name = "memory.limit_in_bytes" if controllers else "memory.max"
+        for place in (Path(group), *Path(group).parents):
+            file = system / "sys/fs/cgroup" / controllers / place.relative_to("/") / name
+            if file.exists() and (limit := file.read_text().strip()).isdigit():
+                limits.append(int(limit))
+    return min(limits)
 
 
 def require_memory(needed: float, purpose: str, advice: str) -> None:

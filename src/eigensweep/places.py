@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the workflow inside the package; a checkout has it beside src/.
 WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
+SCRIPTS = WORKFLOW / "scripts"
+SNAKEFILE = str(WORKFLOW / "Snakefile")
 
 CONFIG = Path("config/config.yaml")
+STYLE = Path("matplotlibrc")
 RESULTS = Path("results")
 CACHE = RESULTS / "cache"
 LOGS = RESULTS / "logs"
 STATE = Path(".snakemake/eigensweep")
+SNAPSHOTS = STATE / "inputs"

@@ -1,8 +1,10 @@
+import os
+import shutil
 import subprocess
 import time
 
 import pytest
-from project import Project
+from project import IMPORTING, ROOT, Project
 
 STUDIES = ("convergence", "box", "lshape")
 TABLES = [f"results/{study}/eigenvalues.csv" for study in STUDIES]
@@ -69,16 +71,45 @@ def test_a_full_disk_loses_nothing(tmp_path, local):
     try:
         project = Project.checkout(tmp_path / "checkout")
         run = project.start(*TABLES)
-        while len(project.stamps("cache/*/*/*.json")) < 3 and run.poll() is None:
+        while len(project.finished_blocks()) < 3 and run.poll() is None:
             time.sleep(0.01)
         subprocess.run(["dd", "if=/dev/zero", f"of={tmp_path}/filler"], capture_output=True)
         output = run.communicate(timeout=120)[0]
         assert run.returncode != 0
         assert "disk is full" in output or "No space left" in output
         (tmp_path / "filler").unlink()
-        finished = project.stamps("cache/*/*/*.json")
+        finished = project.finished_blocks()
         project.run(*TABLES)
         assert tables(project) == local
-        assert finished.items() <= project.stamps("cache/*/*/*.json").items()
+        assert finished.items() <= project.finished_blocks().items()
     finally:
         subprocess.run(["umount", "--lazy", tmp_path])
+
+
+def test_a_controller_that_times_out_gets_no_job_twice(slurm, tmp_path):
+    before, project = len(jobs(slurm)), Project.empty(tmp_path)
+    project.write("mine.yaml", "studies: {s: {kind: convergence, sizes: 64}}")
+    project.write(
+        "bin/squeue",
+        f"""#!/bin/sh
+echo >> {tmp_path}/asked
+if [ $(wc -l < {tmp_path}/asked) -le 3 ]; then
+    echo "slurm_load_jobs error: Socket timed out on send/recv operation" >&2
+    exit 1
+fi
+exec {shutil.which("squeue")} "$@"
+""",
+    )
+    (tmp_path / "bin/squeue").chmod(0o755)
+    words = "mine.yaml", "results/s/summary.csv", "--profile=generic", *QUICK, "--latency-wait=0"
+    project.command("run", *words, variables={"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"})
+    assert len((tmp_path / "asked").read_text()) > 3
+    assert len(jobs(slurm)) - before == 1
+
+
+def test_a_rule_of_the_users_runs_on_the_cluster_beside_imported_ones(slurm, tmp_path):
+    project = Project.empty(tmp_path)
+    project.write("Snakefile", IMPORTING)
+    words = "--profile", ROOT / "profiles/generic", *QUICK, "lines.txt"
+    project.command(*words, module="snakemake")
+    assert (tmp_path / "lines.txt").read_text().split() == ["3"]

@@ -1,6 +1,6 @@
 import numpy as np
 
-from eigensweep.extrapolation import extrapolate
+from eigensweep.continuum.extrapolation import extrapolate
 
 
 def test_a_known_limit_is_recovered_and_covered_despite_shared_noise():

@@ -4,19 +4,19 @@ import shapely
 from oracles import laplacian, radius_weights
 from scipy import stats
 
+from eigensweep.continuum.random_graph import build_graph, draw_points, sample_graph
+from eigensweep.continuum.setup import Setup
 from eigensweep.geometry.domain import eigenspaces
 from eigensweep.geometry.domains import DOMAINS, domain
 from eigensweep.geometry.finite_elements import mesh_spectrum
 from eigensweep.geometry.sampling import SAMPLERS, sample
 from eigensweep.graphs.graph import StoredGraph
-from eigensweep.graphs.laplacian import NORMALIZATIONS
 from eigensweep.graphs.neighbors import radius_graph
+from eigensweep.graphs.normalizations import NORMALIZATIONS
 from eigensweep.graphs.pruned import pruned
 from eigensweep.graphs.weights import KERNELS
 from eigensweep.metrics import subspace_error
 from eigensweep.solvers.lowest import lowest_eigenpairs
-from eigensweep.studies.sampled import build_graph, draw_points, sample_graph
-from eigensweep.studies.setup import Setup
 
 PI2 = np.pi**2
 # Dauge's benchmark; Trefethen and Betcke; Driscoll (1997).

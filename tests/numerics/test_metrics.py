@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.linalg import subspace_angles
 
+from eigensweep.continuum.statistics import fit_power_law
 from eigensweep.metrics import aligned, commutator_error, subspace_error, unit_columns
-from eigensweep.statistics import fit_power_law
 
 
 @given(st.integers(0, 10**6), st.integers(6, 60), st.integers(1, 5))

@@ -6,9 +6,8 @@ import pytest
 import yaml
 from project import ROOT
 
-from eigensweep.studies.config import load_studies
-from eigensweep.studies.plan import Plan
-from eigensweep.studies.reference import generated_files
+from eigensweep.config.reference import generated_files
+from eigensweep.studies.kinds import KINDS, load_studies
 
 
 @pytest.fixture
@@ -83,15 +82,18 @@ def test_a_mistake_is_named(load, text, message):
 
 
 @pytest.mark.parametrize("page", ["config/README.md", "docs/studies.md"])
-def test_the_manuals_configs_give_a_plan(load, page):
+def test_the_manuals_configs_have_something_to_compute(load, page):
     blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert blocks
     for block in blocks:
-        assert list(Plan(load(block)).study_steps) == list(yaml.safe_load(block)["studies"])
+        studies = load(block)
+        assert [name for name in studies if list(studies[name].computations())] == list(
+            yaml.safe_load(block)["studies"]
+        )
 
 
 def test_the_schema_key_reference_and_conda_environment_are_up_to_date():
-    for name, content in generated_files().items():
+    for name, content in generated_files(KINDS).items():
         assert (ROOT / name).read_text("utf-8") == content, "run `make docs`"
 
 

@@ -8,17 +8,17 @@ import pytest
 from project import ROOT
 from scipy.linalg import eigh_tridiagonal
 
+from eigensweep.continuum import random_graph
+from eigensweep.continuum.random_graph import limit_vectors, sample_graph
+from eigensweep.continuum.reference import limit_spectrum
+from eigensweep.continuum.setup import LimitProblem, Setup
 from eigensweep.geometry.domains import DOMAINS
 from eigensweep.geometry.sampling import SAMPLERS
-from eigensweep.graphs.laplacian import NORMALIZATIONS
+from eigensweep.graphs.normalizations import NORMALIZATIONS
 from eigensweep.graphs.weights import KERNELS
 from eigensweep.io.polygons import read_polygon
 from eigensweep.metrics import subspace_error
-from eigensweep.studies import sampled
-from eigensweep.studies.config import resolve
-from eigensweep.studies.limit_spectrum import limit_spectrum
-from eigensweep.studies.sampled import limit_vectors, sample_graph
-from eigensweep.studies.setup import DENSITY_POWERS, Setup
+from eigensweep.studies.kinds import resolve
 
 PLATE = str(ROOT / "config/examples/slotted_plate.wkt")
 CONNECTIONS = ["radius", "neighbors"]
@@ -26,7 +26,9 @@ CONNECTIONS = ["radius", "neighbors"]
 
 @cache
 def meshed(domain, dirichlet, powers):
-    return limit_spectrum(domain, dirichlet, powers, 4, whole=False, tolerance=3e-3).spectrum(4)
+    return limit_spectrum(
+        LimitProblem(domain, dirichlet, powers, 4, whole=False), tolerance=3e-3
+    ).spectrum(4)
 
 
 def limit(setup):
@@ -62,16 +64,16 @@ def is_supported(choices):
 @pytest.mark.parametrize("domain", [*DOMAINS, PLATE], ids=[*DOMAINS, "file"])
 @pytest.mark.parametrize("sampler", SAMPLERS)
 def test_every_supported_combination_nears_its_limit(domain, sampler, monkeypatch):
-    built, build = {}, sampled.build_graph
+    built, build = {}, random_graph.build_graph
 
     def build_once(setup, points):
         key = setup.m, setup.connect, setup.kernel
         return built.get(key) or built.setdefault(key, build(setup, points))
 
-    monkeypatch.setattr(sampled, "build_graph", build_once)
+    monkeypatch.setattr(random_graph, "build_graph", build_once)
     definition = read_polygon(ROOT / domain) if domain == PLATE else domain
     keys = ("connect", "kernel", "normalization", "boundary")
-    options = itertools.product(CONNECTIONS, KERNELS, DENSITY_POWERS, ["neumann", "dirichlet"])
+    options = itertools.product(CONNECTIONS, KERNELS, NORMALIZATIONS, ["neumann", "dirichlet"])
     combinations = [dict(zip(keys, option, strict=True), sampler=sampler) for option in options]
     supported = [choices for choices in combinations if is_supported(choices | {"domain": domain})]
     assert supported
@@ -83,7 +85,7 @@ def test_every_supported_combination_nears_its_limit(domain, sampler, monkeypatc
 @pytest.mark.parametrize("domain", ["torus", "sphere"])
 @pytest.mark.parametrize("connect", CONNECTIONS)
 @pytest.mark.parametrize("kernel", KERNELS)
-@pytest.mark.parametrize("normalization", DENSITY_POWERS)
+@pytest.mark.parametrize("normalization", NORMALIZATIONS)
 def test_the_scaling_constant_is_sharp(domain, connect, kernel, normalization):
     """Even points leave little noise, and these domains have no boundary."""
     setup = Setup(2**13, domain, 0, "sobol", 1.1, 1, connect, kernel, normalization)
@@ -91,12 +93,12 @@ def test_the_scaling_constant_is_sharp(domain, connect, kernel, normalization):
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
-@pytest.mark.parametrize("normalization", DENSITY_POWERS)
+@pytest.mark.parametrize("normalization", NORMALIZATIONS)
 def test_the_constant_is_sharp_in_three_dimensions(kernel, normalization):
     """Deep inside the cube, the scaled Laplacian of |x|² is −6."""
     setup = Setup(2**14, "cube", 0, "sobol", 1.3, kernel=kernel, normalization=normalization)
-    points = sampled.draw_points(setup, 0)
-    built = sampled.build_graph(setup, points)
+    points = random_graph.draw_points(setup, 0)
+    built = random_graph.build_graph(setup, points)
     laplacian, offsets = NORMALIZATIONS[normalization](built.graph), points[built.order] - 0.5
     image = laplacian.apply((offsets**2).sum(axis=1)[None] * laplacian.root_mass)[0]
     deep = np.abs(offsets).max(axis=1) < 0.5 - 2 * setup.epsilon
@@ -119,12 +121,12 @@ def separated_eigenvalues(p, q, cells=2000):
 
 @pytest.mark.parametrize("powers", [(2, 1), (2, 2), (1, 1), (0, 1)])
 def test_finite_elements_solve_the_weighted_problems(powers):
-    values = limit_spectrum("box", False, powers, 4, whole=False).values[1:4]
+    values = limit_spectrum(LimitProblem("box", False, powers, 4, whole=False)).values[1:4]
     np.testing.assert_allclose(values, separated_eigenvalues(*powers)[1:], rtol=1e-5)
 
 
 @pytest.mark.parametrize("connect", CONNECTIONS)
-@pytest.mark.parametrize("normalization", DENSITY_POWERS)
+@pytest.mark.parametrize("normalization", NORMALIZATIONS)
 def test_an_uneven_graph_is_nearer_its_own_limit_than_any_other(connect, normalization):
     setup = Setup(2**17, sampler="nonuniform", bandwidth_factor=1.3 if connect == "radius" else 0.5,
                   connect=connect, normalization=normalization)  # fmt: skip

@@ -5,10 +5,10 @@ from oracles import laplacian, radius_weights
 from scipy import stats
 from scipy.linalg import subspace_angles
 
+from eigensweep.continuum.random_graph import draw_points
+from eigensweep.continuum.setup import Setup
+from eigensweep.continuum.trial import run_trial
 from eigensweep.studies.convergence import tables
-from eigensweep.studies.convergence.trial import run_trial
-from eigensweep.studies.sampled import draw_points
-from eigensweep.studies.setup import Setup
 
 LIMIT = Setup(2).closed_form(4)
 # An independent dense computation: trials, then the mean and deviation of each error.

@@ -60,17 +60,12 @@ def test_a_run_killed_at_a_random_moment_goes_on(project, undisturbed, seed):
     with contextlib.suppress(ProcessLookupError, psutil.NoSuchProcess):
         list(INTERRUPTIONS.values())[seed % len(INTERRUPTIONS)](run)
     run.wait(timeout=120)
-    receipts = project.stamps("cache/*/*/*.json")
-    finished = {
-        name: stamp
-        for name, stamp in receipts.items()
-        if '"key": null' not in (project.results / name).read_text()
-    }
+    finished = project.finished_blocks()
 
     project.run(*TABLES)
     run.stdout.close()
     assert tables(project) == expected
-    assert finished.items() <= project.stamps("cache/*/*/*.json").items()
+    assert finished.items() <= project.finished_blocks().items()
 
 
 def test_a_second_run_stops_and_leaves_the_first_alone(project, undisturbed):
@@ -81,12 +76,14 @@ def test_a_second_run_stops_and_leaves_the_first_alone(project, undisturbed):
     try:
         second = project.run(*TABLES, "--config", "bandwidth_factor=2", succeeds=False)
         cleaning = project.command("clean", "--delete", succeeds=False)
+        unhooked = project.run(*TABLES, "--no-hooks", "--config", "seed=1", succeeds=False)
         project.run("--dry-run", "--config", "bandwidth_factor=2")
     finally:
         os.killpg(first.pid, signal.SIGCONT)
     first.communicate(timeout=120)
     assert "another run is at work in this folder" in second
     assert "another run" in cleaning
+    assert "another run" in unhooked
     assert first.returncode == 0
     assert tables(project) == undisturbed[0]
 
@@ -94,7 +91,7 @@ def test_a_second_run_stops_and_leaves_the_first_alone(project, undisturbed):
 def test_damaged_cache_files_are_recomputed_and_never_averaged(project, undisturbed):
     project.configure(studies=STUDIES)
     project.run(*TABLES)
-    cut, gone, flipped = sorted(project.results.glob("cache/convergence_trials/*/7.parquet"))
+    cut, gone, flipped = sorted(project.results.glob("cache/convergence_trials/**/seed=7.parquet"))
     good, before = flipped.read_bytes(), project.stamps()
     cut.write_bytes(cut.read_bytes()[:100])
     gone.unlink()
@@ -109,25 +106,47 @@ def test_damaged_cache_files_are_recomputed_and_never_averaged(project, undistur
     assert tables(project) == undisturbed[0]
 
 
-def test_steps_that_share_a_job_are_kept_when_a_later_one_fails(project, undisturbed):
+def test_blocks_that_share_a_job_are_kept_when_a_later_one_fails(project, undisturbed):
     project.configure(studies=STUDIES)
-    script, line = "scripts/convergence_trials.py", "    for trial in job.items():\n"
-    fault = f"{line}        assert job.spec['parameters']['m'] > 64\n"
-    project.edit(script, line, fault)
+    line = "    for seed in seeds:\n"
+    fault = f"{line}        assert problem.m > 64 or Path('mended').exists()\n"
+    project.edit("scripts/convergence_trials.py", line, fault)
     assert "Failed at trial 0 with m=64" in project.run(TABLES[0], cores=1, succeeds=False)
     assert len(list(project.results.glob("logs/convergence_trials/*.log"))) == 1
-    assert len(kept := project.stamps()) == 60
-    project.edit(script, fault, line)
+    assert len(project.stamps()) == 60
+    kept = project.finished_blocks()
+    project.write("mended", "")
     project.run(*TABLES)
     assert tables(project) == undisturbed[0]
-    assert kept.items() <= project.stamps().items()
+    assert kept.items() <= project.finished_blocks().items()
 
 
 def test_a_failed_trial_is_named_and_no_mean_is_made_without_it(project):
     project.configure(studies={"sweep": {"kind": "convergence", "sizes": [64]}})
     line = "    points = draw_points(setup, trial)\n"
-    project.edit("src/eigensweep/studies/sampled.py", line, f"{line}    1 / (trial - 7)\n")
+    project.edit("src/eigensweep/continuum/random_graph.py", line, f"{line}    1 / (trial - 7)\n")
     output = project.run(succeeds=False)
     assert "Failed at trial 7 with m=64, domain=box" in output
     assert "division by zero" in output
     assert not (project.results / "sweep/summary.csv").exists()
+
+
+def test_a_kill_under_the_users_own_default_profile_is_no_dead_end(project, undisturbed):
+    project.configure(studies=STUDIES)
+    project.write("profiles/default/config.yaml", "scheduler: greedy\n")
+    run = project.start(*TABLES, start_new_session=True)
+    wait_for((project.results / "logs").exists)
+    os.killpg(run.pid, signal.SIGKILL)
+    run.communicate()
+    assert "add --nolock --rerun-incomplete" in project.run(*TABLES, succeeds=False)
+    project.command("run", *TABLES)
+    assert tables(project) == undisturbed[0]
+
+
+@pytest.mark.parametrize("seconds", [0.3, 0.6, 1.0])
+def test_ctrl_c_at_the_start_shows_no_traceback(folder, seconds):
+    run = folder.python("-m", "eigensweep", "run", start_new_session=True)
+    time.sleep(seconds)
+    os.killpg(run.pid, signal.SIGINT)
+    assert "Traceback" not in run.communicate(timeout=120)[0]
+    assert run.returncode

@@ -20,5 +20,5 @@ def test_a_users_table_is_embedded_with_its_ids_and_settings_that_do_not_apply_c
     assert embedding["id"].tolist() == ids
     assert recovery(embedding[["x1", "x2"]].to_numpy(), truth) > 0.99
     assert project.table("e/scores.csv")["coordinates"].tolist() == ["x y z"] * 2
-    assert len(project.stamps("cache/*/*/*.npz")) == 1
+    assert len(project.stamps("cache/**/*.npz")) == 1
     assert "Embeddings of p.csv" in project.report_text()

@@ -1,7 +1,7 @@
 import pytest
 from project import ROOT
 
-from eigensweep.io.settings import read_settings
+from eigensweep.config.files import read_settings
 
 EXAMPLES = sorted(path.stem for path in (ROOT / "config/examples").glob("*.yaml"))
 

@@ -27,13 +27,16 @@ def test_both_studies_on_a_file_with_awkward_ids(project):
     assert resistance.loc["007", "a b"] == np.inf
     assert table("k/scores.csv")[["precision", "recall"]].to_numpy().tolist() == [[1, 1]]
     assert Image.open(project.results / "k/distances.gif").n_frames == 40
+    stored = es.load(project.results / "k")["resistance"]
+    assert stored.iloc[:, 0].tolist() == stored.columns[1:].tolist()
+    assert set(stored.columns) == set(es.load(project.results / "r")["roles"]["node"]) == set(ids)
     assert "Roles in my #graph.csv" in project.report_text()
 
 
 def test_a_graph_in_several_jobs_equals_the_library_and_follows_its_file(project):
     graph = nx.barabasi_albert_graph(600, 2, seed=0)
     nx.write_edgelist(graph, project.folder / "graph.txt", data=False)
-    project.edit("src/eigensweep/studies/steps.py", "BLOCK_SECONDS = 20", "BLOCK_SECONDS = 0.01")
+    project.edit("src/eigensweep/cache/blocks.py", "BLOCK_SECONDS = 20", "BLOCK_SECONDS = 0.01")
     project.configure(studies={"r": {"kind": "roles", "graph": "graph.txt", "clusters": 3}})
 
     def embedding():
@@ -41,7 +44,35 @@ def test_a_graph_in_several_jobs_equals_the_library_and_follows_its_file(project
         return project.table("r/embedding.csv").set_index("node")
 
     np.testing.assert_allclose(embedding(), es.graphwave(graph), atol=1e-12)
-    assert len(project.stamps("cache/*/*/*.json")) == 3
+    assert len(project.finished_blocks()) == 3
     graph.add_edge(598, 599)
     nx.write_edgelist(graph, project.folder / "graph.txt", data=False)
     np.testing.assert_allclose(embedding(), es.graphwave(graph), atol=1e-12)
+
+
+def test_labels_edited_during_a_run_never_reach_its_results(project):
+    project.write("graph.txt", "1 2\n2 3\n3 4\n")
+    project.write("labels.txt", labels := "1 7\n2 8\n3 8\n4 7\n")
+    project.configure(
+        studies={"r": {"kind": "roles", "graph": "graph.txt", "labels": "labels.txt"}}
+    )
+    line = "    for share in shares:\n"
+    meddling = f"    Path('labels.txt').write_text('1 9\\n2 9')\n{line}"
+    project.edit("scripts/roles_block.py", line, meddling)
+    project.run("results/r/roles.csv")
+    project.write("labels.txt", labels)
+    project.run("results/r/roles.csv")
+    assert project.table("r/roles.csv")["label"].tolist() == [7, 8, 8, 7]
+
+
+def test_variants_that_share_a_key_run(folder):
+    folder.write("a.wkt", "POLYGON ((0 0, 3 0, 0 2, 0 0))")
+    folder.write("b.txt", "3 0\n0 2\n0 0\n")
+    shapes = {"kind": "convergence", "domain": ["a.wkt", "b.txt"], "sizes": 100, "trials": 2}
+    config = {"studies": {"r": {"kind": "roles", "seed": range(2)}, "c": shapes}}
+    studies = es.run(config, folder.folder, quiet=True)
+    scores, summary = studies["r"]["scores"], studies["c"]["summary"]
+    assert scores["root_seed"].tolist() == [0, 1]
+    assert summary["domain"].tolist() == ["a.wkt", "b.txt"]
+    assert scores["accuracy"].nunique() == summary["subspace_error_mean"].nunique() == 1
+    assert len(folder.finished_blocks()) == 3

@@ -18,7 +18,7 @@ def test_the_shipped_studies(project):
     slope = np.polyfit(np.log(means.index), np.log(means), 1)[0]
     assert project.table("convergence/rates.csv")["slope"][0] == pytest.approx(slope)
     record = json.loads((project.results / "box/study.json").read_text())
-    assert (record["format_version"], record["config"]["size"]) == (1, [2048])
+    assert (record["format_version"], record["config"]["size"]) == (2, [2048])
 
     box = project.table("box/eigenvectors.parquet")
     assert np.ptp(box["q_1"]) == 0
@@ -70,3 +70,10 @@ def test_the_wheel_runs_in_an_empty_folder(tmp_path):
     assert "Kept  config/config.yaml" in project.command("init")
     project.command("run")
     assert "Modes of the unit square" in project.report_text()
+
+
+@pytest.mark.parametrize("profile", ["slurm", "generic"])
+def test_the_installed_plugins_know_every_key_of_the_cluster_profiles(project, profile):
+    assert "convergence_trials" in project.run(
+        "--dry-run", f"--profile=profiles/{profile}", cores=None
+    )

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from PIL import Image
 from project import Project
 
 SWEEP = {"kind": "convergence", "sizes": [32, 512]}
@@ -76,7 +77,9 @@ def test_plotting_code_redraws_and_numerical_code_recomputes(project):
     project.edit("src/eigensweep/plots/style.py", "#0072B2", "#111111")
     project.run()
     after = project.stamps("**/*.*").items() - before.items()
-    changed = {name for name, _ in after if not name.startswith("logs") and ".receipts" not in name}
+    changed = {
+        name for name, _ in after if not name.startswith("logs") and ".manifests" not in name
+    }
     assert changed == {"sweep/convergence.png", "sweep/convergence.pdf", "report.pdf"}
 
     project.edit(
@@ -91,7 +94,7 @@ def test_nothing_stale_stays_when_snakemake_has_forgotten_everything(project):
     project.configure(studies={"sweep": {"kind": "modes", "size": 200}})
     project.run()
     (project.results / "sweep/notes.txt").write_text("mine")
-    kept = {"notes.txt", "study.json", "eigenvalues.csv"}
+    kept = {"notes.txt", "study.json", "data.zip", "eigenvalues.csv"}
 
     shutil.rmtree(project.folder / ".snakemake")
     project.configure(studies={"sweep": SWEEP}, trials=3)
@@ -118,3 +121,32 @@ def test_one_core_or_two_give_the_same_numbers(project):
         outcomes.append([project.contents(study) for study in ("sweep", "large")])
         shutil.rmtree(project.results)
     assert outcomes[0] == outcomes[1]
+
+
+def test_an_edit_to_the_trial_script_recomputes_every_trial(project):
+    project.configure(studies={"sweep": SWEEP}, trials=3)
+    project.run(SUMMARY)
+    edit = 'run_trial(problem, seed, limit) | {"mean_degree": -1.0}'
+    project.edit("scripts/convergence_trials.py", "run_trial(problem, seed, limit)", edit)
+    project.run(SUMMARY, "--no-hooks", "--config", "trials=5")
+    assert project.table("sweep/trials.parquet")["mean_degree"].tolist() == [-1] * 10
+
+
+def test_figures_follow_a_matplotlibrc_and_never_an_edited_table(project):
+    project.configure(studies={"sweep": SWEEP}, trials=3)
+    project.run()
+    before, summary = project.contents("sweep"), project.results / "sweep/summary.csv"
+    summary.write_text(mine := summary.read_text().replace(",", ";").replace("512", "999"))
+    for name in ("sweep/convergence.png", "report.pdf"):
+        (project.results / name).unlink()
+    project.run()
+    assert project.contents("sweep") == before | {"summary.csv": mine.encode()}
+    assert "999" not in project.report_text()
+
+    project.write("matplotlibrc", "savefig.dpi: 50\naxes.prop_cycle: cycler(color=['00ff00'])")
+    project.run("--config", "trials=4")
+    picture = Image.open(project.results / "sweep/convergence.png").convert("RGB")
+    assert picture.width == 335
+    assert any(green > 200 > 100 > red for _, (red, green, _) in picture.getcolors(10**6))
+    assert project.table("sweep/summary.csv")["trials"].tolist() == [4, 4]
+    assert [path.read_text() for path in project.results.glob("sweep/edited/*")] == [mine]

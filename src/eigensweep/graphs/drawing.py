@@ -5,6 +5,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial.distance import cdist
 
+from eigensweep.projections import landmark_scaling
+
 PIVOTS = 60
 STEPS = 150
 
@@ -16,11 +18,7 @@ def node_places(weights: sparse.csr_array) -> np.ndarray:
     pivots = np.arange(size) if size <= 400 else rng.choice(size, PIVOTS, replace=False)
     hops = dijkstra(weights, indices=pivots, unweighted=True).T
     hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() + 1
-    squares = hops**2 - (hops**2).mean(axis=0)
-    left, values, _ = np.linalg.svd(
-        squares - squares.mean(axis=1, keepdims=True), full_matrices=False
-    )
-    places = left[:, :2] * values[:2] ** 0.5
+    places = landmark_scaling(hops.T, pivots, 2)
     places *= hops.mean() / (cdist(places, places[pivots]).mean() or 1)
     places += 0.05 * rng.normal(size=(size, 2))  # parts nodes that have equal hops
 

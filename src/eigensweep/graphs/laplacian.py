@@ -1,6 +1,6 @@
 """The graph Laplacian, in each normalisation, as one symmetric operator."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,8 +9,6 @@ from scipy import sparse
 
 from eigensweep.graphs.adjacency import narrow_indices
 from eigensweep.graphs.graph import Graph, neighbor_sums, scaled_on_both_sides
-from eigensweep.graphs.scaled import ScaledGraph
-from eigensweep.graphs.sinkhorn import sinkhorn_scaling
 from eigensweep.threads import each, spans
 
 
@@ -116,46 +114,3 @@ class Laplacian:
         deleted = np.ones(self.size)
         deleted[nodes] = 0
         return self.restricted(nodes, neighbor_sums(self.graph, deleted))
-
-
-def _degree_mass(degrees: np.ndarray) -> np.ndarray:
-    # An isolated node is a component like any other: eigenvalue 0, on that node alone.
-    return np.where(degrees > 0, degrees, 1.0)
-
-
-def unnormalized(graph: Graph) -> Laplacian:
-    """D − W."""
-    return Laplacian(graph, graph.degrees)
-
-
-def symmetric(graph: Graph) -> Laplacian:
-    """D^(−1/2) (D − W) D^(−1/2)."""
-    return Laplacian(graph, graph.degrees, _degree_mass(graph.degrees))
-
-
-def random_walk(graph: Graph) -> Laplacian:
-    """D⁻¹ (D − W)."""
-    return Laplacian(graph, graph.degrees, _degree_mass(graph.degrees), walk=True)
-
-
-def density_corrected(graph: Graph) -> Laplacian:
-    """The random walk on D⁻¹ W D⁻¹, whose limit ignores the density (Coifman and Lafon)."""
-    return random_walk(ScaledGraph(graph, 1 / _degree_mass(graph.degrees)))
-
-
-def sinkhorn(graph: Graph) -> Laplacian:
-    """I − S (W + I) S, with the diagonal S that makes each row of S (W + I) S sum to one.
-
-    The loops, as heavy as the heaviest weight can be, ensure that S exists.
-    """
-    scaling = sinkhorn_scaling(lambda vector: neighbor_sums(graph, vector) + vector, graph.size)
-    return unnormalized(ScaledGraph(graph, scaling))
-
-
-NORMALIZATIONS: dict[str, Callable[[Graph], Laplacian]] = {
-    "unnormalized": unnormalized,
-    "symmetric": symmetric,
-    "random_walk": random_walk,
-    "density_corrected": density_corrected,
-    "sinkhorn": sinkhorn,
-}

@@ -1,9 +1,11 @@
 """Tables to and from the bytes of parquet and CSV files."""
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping
+from csv import reader
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,17 +15,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Variant(NamedTuple):
-    """One combination of a study's parameters, with its rows of some stored tables."""
-
-    choices: dict[str, Any]
-    label: str
-    """The swept choices in words; empty if nothing is swept."""
-    tables: "list[pd.DataFrame]"
+# The columns that hold text in a table whose columns are not ids themselves.
+_TEXT = r"id|node|label|similar_\d+|source|target|note|coordinates|domain|points"
+_FORMULA = r"[=@\t\r]|[-+](?![\d.]+$)"
 
 
 def parquet(table: "pd.DataFrame") -> bytes:
-    return _parquet(pa.Table.from_pandas(table, preserve_index=False))
+    """Column by column, since ids may give two of them one name."""
+    return _parquet(pa.table([pa.array(column) for _, column in table.items()], list(table)))
 
 
 def number_parquet(columns: Mapping[str, Any]) -> bytes:
@@ -49,7 +48,13 @@ def _parquet(table: pa.Table) -> bytes:
 
 def read_parquets(files: Iterable[bytes]) -> "pd.DataFrame":
     tables = [pq.ParquetFile(pa.BufferReader(file)).read(use_threads=False) for file in files]
-    return pa.concat_tables(tables).to_pandas()
+    return _frame(pa.concat_tables(tables))
+
+
+def _frame(table: pa.Table) -> "pd.DataFrame":
+    """Arrow would give columns of one name one type."""
+    numbered = table.rename_columns(list(map(str, range(table.num_columns))))
+    return numbered.to_pandas().set_axis(table.column_names, axis=1)
 
 
 def csv(table: "pd.DataFrame") -> bytes:
@@ -69,14 +74,31 @@ def csv(table: "pd.DataFrame") -> bytes:
 
 def _inert(cell: Any) -> Any:
     """An apostrophe stops a spreadsheet from running text as a formula."""
-    is_formula = isinstance(cell, str) and re.match(r"[=@\t\r]|[-+](?![\d.]+$)", cell)
+    is_formula = isinstance(cell, str) and re.match(_FORMULA, cell)
     return f"'{cell}" if is_formula else cell
 
 
-def read_table(path: Path) -> "pd.DataFrame":
-    """A table that a study stored."""
-    import pandas as pd
+def read_csv(path: Path) -> "pd.DataFrame":
+    """The reverse of `csv`."""
+    from pyarrow import csv as arrow
 
-    if path.suffix == ".parquet":
-        return pq.ParquetFile(path).read().to_pandas()
-    return pd.read_csv(path, float_precision="round_trip")
+    def as_typed(cell: str) -> str:
+        return re.sub(f"^'(?={_FORMULA})", "", cell)
+
+    with path.open(newline="", encoding="utf-8") as file:
+        header, *first = itertools.islice(reader(file), 2)
+    is_matrix = header[0] == "node" and [row[0] for row in first] == header[1:2]
+    text = [0] if is_matrix else [i for i, name in enumerate(header) if re.fullmatch(_TEXT, name)]
+    names = list(map(str, range(len(header))))
+    table = arrow.read_csv(
+        path,
+        arrow.ReadOptions(column_names=names, skip_rows_after_names=1, block_size=2**24),
+        arrow.ParseOptions(newlines_in_values=True),
+        arrow.ConvertOptions(column_types={names[i]: pa.string() for i in text}),
+    ).to_pandas()
+    for place, name in enumerate(names):
+        if place in text:
+            table[name] = table[name].map(as_typed)
+        elif table[name].isna().all():
+            table[name] = np.nan
+    return table.set_axis(list(map(as_typed, header)), axis=1)

@@ -17,6 +17,7 @@ from eigensweep.manifold.neighborhoods import (
     nearest,
     without_shortcuts,
 )
+from eigensweep.projections import principal_components
 from eigensweep.rkhs.interpolation import extend
 from eigensweep.threads import own_threads
 
@@ -79,7 +80,7 @@ class Embedding(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
             if len(nodes) > self.n_components + 2:
                 part = self._embed(points[nodes], near.restricted(nodes))
             else:
-                part = principal_coordinates(points[nodes], self.n_components)
+                part = principal_components(points[nodes], self.n_components)[0]
             part *= np.where((part**3).sum(axis=0) < 0, -1, 1)
             if edge is not None:
                 part[:, 0] += edge + 0.2 * np.ptp(part[:, 0]) - part[:, 0].min()
@@ -104,9 +105,3 @@ def _distinct_rows(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     rows = np.empty(points.shape)
     rows[places] = points
     return rows, places
-
-
-def principal_coordinates(points: np.ndarray, dimension: int) -> np.ndarray:
-    left, lengths, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
-    coordinates = (left * lengths)[:, :dimension]
-    return np.pad(coordinates, [(0, 0), (0, dimension - coordinates.shape[1])])

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import minimum_spanning_tree
+from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
 
 from eigensweep.graphs.search import nearest_neighbors
+from eigensweep.projections import landmark_scaling
 from eigensweep.threads import spans
 
 # Points that are among each other's this many nearest almost never lie on different sheets.
@@ -17,6 +18,7 @@ SHORT, ALONG = 20, 0.8
 THICKEST = 0.15
 SIDE_BY_SIDE = 4
 CANDIDATES = (16, 24, 36, 54)
+LANDMARKS = 40
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,14 @@ class Neighborhoods:
         places = np.zeros(len(self.indices), np.int32)
         places[nodes] = np.arange(len(nodes))
         return Neighborhoods(places[self.indices[nodes]], self.distances[nodes], self.kept[nodes])
+
+    def landmark_isomap(self, dimension: int) -> np.ndarray:
+        """Rough flat coordinates, from the lengths of the paths to a few landmarks."""
+        size = len(self.indices)
+        count = min(size, max(LANDMARKS, 4 * dimension))
+        landmarks = np.linspace(0, size - 1, count).astype(int)  # the points are in spatial order
+        lengths = dijkstra(self.graph(self.distances), indices=landmarks)
+        return landmark_scaling(lengths, landmarks, dimension)
 
     def patches(self, span: slice) -> tuple[np.ndarray, np.ndarray]:
         """Each point followed by its neighbours, and 1 for those that count."""

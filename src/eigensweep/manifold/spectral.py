@@ -7,10 +7,10 @@ import numpy as np
 
 from eigensweep.checks import positive_number
 from eigensweep.graphs.graph import Layout, StoredGraph
-from eigensweep.graphs.laplacian import Laplacian, random_walk
+from eigensweep.graphs.laplacian import Laplacian
+from eigensweep.graphs.normalizations import random_walk
 from eigensweep.graphs.scaled import ScaledGraph
 from eigensweep.manifold.estimator import Embedding
-from eigensweep.manifold.geodesics import landmark_isomap
 from eigensweep.manifold.harmonics import independent_coordinates
 from eigensweep.manifold.neighborhoods import SURE, Neighborhoods, nearest
 from eigensweep.solvers.lowest import lowest_eigenpairs
@@ -70,7 +70,7 @@ class _Spectral(Embedding):
         vectors = vectors / np.sqrt(mass @ vectors**2 / mass.sum())
         if self.textbook:
             return values, vectors
-        guide = cache(lambda: landmark_isomap(near.graph(near.distances), self.n_components))
+        guide = cache(lambda: near.landmark_isomap(self.n_components))
         values, mixing = independent_coordinates(values, vectors, self.n_components, guide)
         return values, vectors @ mixing
 

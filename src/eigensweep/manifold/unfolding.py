@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from eigensweep.graphs.graph import StoredGraph
-from eigensweep.graphs.laplacian import unnormalized
-from eigensweep.manifold.estimator import Embedding, principal_coordinates
-from eigensweep.manifold.geodesics import landmark_isomap
+from eigensweep.graphs.normalizations import unnormalized
+from eigensweep.manifold.estimator import Embedding
 from eigensweep.manifold.neighborhoods import Neighborhoods, patch_spans, tangent_coordinates
+from eigensweep.projections import principal_components
 from eigensweep.solvers.algebraic import algebraic_methods
 
 MOST_STEPS, MEMORY, TOLERANCE = 150, 10, 1e-5
@@ -36,7 +36,7 @@ class Unfolding(Embedding):
             for span in patch_spans(points, near)
         ])  # fmt: skip
         offsets = (flat[:, 1:] - flat[:, :1]) * near.kept[..., None]
-        start = landmark_isomap(near.graph(near.distances), dimension)
+        start = near.landmark_isomap(dimension)
 
         ties = near.matrix(near.kept * 1.0)
         laplacian = unnormalized(StoredGraph(ties + ties.T))
@@ -56,7 +56,7 @@ class Unfolding(Embedding):
             misfit = np.vdot(image, coordinates.T) - 2 * np.vdot(turns, products)
             return misfit, (move - move.mean(axis=1, keepdims=True)).T
 
-        return principal_coordinates(_accelerated(step, start), dimension)
+        return principal_components(_accelerated(step, start), dimension)[0]
 
 
 def _nearest_orthogonal(matrices: np.ndarray) -> np.ndarray:

@@ -1,13 +1,18 @@
 """The one style of all figures, and their files."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar
 
 import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+
+from eigensweep import places
+
+T = TypeVar("T")
 
 # Inches: the text width of a one-column paper, so that type keeps its size on the page.
 WIDTH = 6.7
@@ -46,28 +51,36 @@ def literal(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
+def color(index: int) -> Any:
+    """From the style's cycle, which a user's `matplotlibrc` may replace."""
+    colors = matplotlib.rcParams["axes.prop_cycle"].by_key().get("color", COLORS)
+    return colors[index % len(colors)]
+
+
 def series_style(index: int) -> dict[str, Any]:
     """Colours and markers repeat out of step, which gives 80 distinct pairs."""
-    turn, place = divmod(index, len(COLORS))
-    return {"color": COLORS[place], "marker": MARKERS[(place + turn) % len(MARKERS)]}
+    turn, place = divmod(index, len(matplotlib.rcParams["axes.prop_cycle"]))
+    return {"color": color(index), "marker": MARKERS[(place + turn) % len(MARKERS)]}
 
 
-def house_style() -> AbstractContextManager[None]:
-    return matplotlib.style.context(["default", STYLE])
+def house_style(own: Sequence[Path] | None = None) -> AbstractContextManager[None]:
+    """With the user's `own` files of settings on top; by default the folder's `matplotlibrc`."""
+    own = [places.STYLE] * places.STYLE.is_file() if own is None else own
+    return matplotlib.style.context(["default", STYLE, *own])
 
 
-def figure_files(name: str, draw: Callable[..., Figure], *data: Any) -> dict[str, bytes]:
-    """Draw in the house style, as PNG and PDF. The same data give the same bytes."""
-    files = {}
-    with house_style():
-        figure = draw(*data)
-        options: dict[str, dict[str, Any]] = {
-            "png": {"pil_kwargs": {"compress_level": 3}},
-            "pdf": {"metadata": {"CreationDate": None}},
-        }
-        for extension, extra in options.items():
-            buffer = io.BytesIO()
-            figure.savefig(buffer, format=extension, **extra)
-            files[f"{name}.{extension}"] = buffer.getvalue()
-            figure.set_layout_engine("none")
-    return files
+def figure_files(
+    drawings: Mapping[str, Callable[[T], Figure]], subject: T, style: Sequence[Path]
+) -> Iterator[tuple[str, bytes]]:
+    """Each named drawing of the subject, as PNG and PDF. The same data give the same bytes."""
+    options: dict[str, dict[str, Any]] = {
+        "png": {"pil_kwargs": {"compress_level": 3}},
+        "pdf": {"metadata": {"CreationDate": None}},
+    }
+    with house_style(style):
+        for name, draw in drawings.items():
+            figure = draw(subject)
+            for extension, extra in options.items():
+                figure.savefig(buffer := io.BytesIO(), format=extension, **extra)
+                yield f"{name}.{extension}", buffer.getvalue()
+                figure.set_layout_engine("none")

@@ -9,6 +9,7 @@ from sklearn.model_selection import RepeatedKFold
 from sklearn.neighbors import KNeighborsClassifier
 
 from eigensweep.graphs.search import nearest_neighbors
+from eigensweep.projections import principal_axes
 
 # Enough nodes to choose the number of roles by.
 SAMPLE = 2000
@@ -23,8 +24,8 @@ def _standard(rows: np.ndarray) -> np.ndarray:
 def _principal(rows: np.ndarray) -> np.ndarray:
     """The same distances in far fewer columns, since neighbouring columns nearly agree."""
     rows = _standard(rows)
-    variances, axes = np.linalg.eigh(rows.T @ rows)
-    return (rows @ axes[:, variances >= 1e-14 * variances[-1]][:, ::-1]).round(8)
+    squares, axes = principal_axes(rows)
+    return (rows @ axes[:, squares >= 1e-14 * squares[0]]).round(8)
 
 
 def role_clusters(rows: np.ndarray, count: int | None) -> np.ndarray:

@@ -7,7 +7,7 @@ from scipy import sparse, special
 
 from eigensweep.checks import choice, real_array, require_memory
 from eigensweep.graphs.graph import StoredGraph
-from eigensweep.graphs.laplacian import symmetric, unnormalized
+from eigensweep.graphs.normalizations import symmetric, unnormalized
 from eigensweep.threads import each, own_threads, spans
 
 NORMALIZATIONS = {"symmetric": symmetric, "unnormalized": unnormalized}

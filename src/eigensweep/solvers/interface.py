@@ -7,8 +7,8 @@ from typing import Any
 from eigensweep.checks import choice, point_array, positive_number, whole_number
 from eigensweep.graphs.adjacency import as_adjacency
 from eigensweep.graphs.graph import StoredGraph
-from eigensweep.graphs.laplacian import NORMALIZATIONS
 from eigensweep.graphs.neighbors import nearest_graph, radius_graph
+from eigensweep.graphs.normalizations import NORMALIZATIONS
 from eigensweep.graphs.weights import KERNELS
 from eigensweep.solvers.lowest import Eigenpairs, lowest_eigenpairs
 from eigensweep.threads import own_threads

@@ -15,7 +15,8 @@ from scipy import sparse
 
 from eigensweep.graphs.adjacency import from_edges
 from eigensweep.graphs.graph import StoredGraph
-from eigensweep.graphs.laplacian import Laplacian, unnormalized
+from eigensweep.graphs.laplacian import Laplacian
+from eigensweep.graphs.normalizations import unnormalized
 from eigensweep.solvers.algebraic import algebraic_methods
 from eigensweep.solvers.lobpcg import eigh
 from eigensweep.threads import each, spans

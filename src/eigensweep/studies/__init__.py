@@ -1,1 +1,1 @@
-"""Config models, cache keys and the kinds of study."""
+"""The kinds of study, a package each: config, computation, tables, figures and write-up."""

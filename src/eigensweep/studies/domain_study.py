@@ -2,36 +2,36 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
+from eigensweep.cache.blocks import Block, Computation
+from eigensweep.cache.costs import Cost
+from eigensweep.cache.keys import snapshot
+from eigensweep.config.fields import NUMBER, SWEPT, Seed, name_or_file, one_of
+from eigensweep.continuum.setup import LimitProblem, Problem, Setup
 from eigensweep.geometry.domains import DOMAINS
 from eigensweep.geometry.sampling import SAMPLERS
+from eigensweep.graphs.normalizations import NORMALIZATIONS
 from eigensweep.graphs.weights import KERNELS
-from eigensweep.studies.fields import NUMBER, SWEPT, Seed, Study, name_or_file, one_of
-from eigensweep.studies.setup import DENSITY_POWERS, Setup
-from eigensweep.studies.steps import Cost, Step, cached_steps
+from eigensweep.studies.base import Study, Variant
+from eigensweep.studies.sources import once, user_files
 
 MOST_MESH_PAIRS = 200
 
 
-@cache
-def _polygon_text(path: Path, modified: int) -> str:
-    from eigensweep.io.polygons import read_polygon
-
-    return read_polygon(path)
-
-
+@once
 def definition(name: str) -> str:
     """What stands for a domain in a cache key: a file's polygon, never its path."""
     if name in DOMAINS:
         return name
-    path = Path(name).expanduser()
-    return _polygon_text(path, path.stat().st_mtime_ns)
+    from eigensweep.io.polygons import read_polygon
+
+    return read_polygon(Path(name).expanduser())
 
 
 Size = Annotated[int, Field(ge=2, le=2**27), NUMBER]
@@ -41,58 +41,90 @@ DomainName = Annotated[str, *name_or_file(DOMAINS)]
 
 class DomainStudy(Study):
     domain: Annotated[list[DomainName], *SWEPT] = Field(
-        ["box"], description="Where the points are drawn. A file holds a polygon."
+        [Setup.domain], description="Where the points are drawn. A file holds a polygon."
     )
-    seed: Annotated[list[Seed], *SWEPT] = Field([0], description="The root of all random streams.")
+    seed: Annotated[list[Seed], *SWEPT] = Field(
+        [Setup.seed], description="The root of all random streams."
+    )
     sampler: Annotated[list[Annotated[str, *one_of(SAMPLERS)]], *SWEPT] = Field(
-        ["uniform"],
+        [Setup.sampler],
         description="Independent or scrambled Sobol points, or a density that triples along x.",
     )
     bandwidth_factor: Annotated[list[Annotated[float, Field(ge=1e-3, le=1e3), NUMBER]], *SWEPT] = (
-        Field([1.0], description="C in ε = C · (ln(m)^(3/2) / m)^(a/d), in d dimensions.")
+        Field(
+            [Setup.bandwidth_factor],
+            description="C in ε = C · (ln(m)^(3/2) / m)^(a/d), in d dimensions.",
+        )
     )
     bandwidth_exponent: Annotated[list[Annotated[float, Field(ge=0.01, le=1), NUMBER]], *SWEPT] = (
-        Field([1.0], description="a in that rule. Above 1 the graph would fall apart as m grows.")
+        Field(
+            [Setup.bandwidth_exponent],
+            description="a in that rule. Above 1 the graph would fall apart as m grows.",
+        )
     )
     connect: Annotated[list[Annotated[str, *one_of(["radius", "neighbors"])]], *SWEPT] = Field(
-        ["radius"],
+        [Setup.connect],
         description="Join points within ε, or each to as many nearest as ε holds on average.",
     )
     kernel: Annotated[list[Annotated[str, *one_of(KERNELS)]], *SWEPT] = Field(
-        ["indicator"], description="The weight of an edge, by its length."
+        [Setup.kernel], description="The weight of an edge, by its length."
     )
-    normalization: Annotated[list[Annotated[str, *one_of(DENSITY_POWERS)]], *SWEPT] = Field(
-        ["unnormalized"], description="Which Laplacian."
+    normalization: Annotated[list[Annotated[str, *one_of(NORMALIZATIONS)]], *SWEPT] = Field(
+        [Setup.normalization], description="Which Laplacian."
     )
     boundary: Annotated[list[Annotated[str, *one_of(["neumann", "dirichlet"])]], *SWEPT] = Field(
-        ["neumann"], description="Dirichlet conditions delete the nodes within ε/2 of the boundary."
+        [Setup.boundary],
+        description="Dirichlet conditions delete the nodes within ε/2 of the boundary.",
     )
 
     @abstractmethod
-    def graphs(self, variant: dict[str, Any]) -> Iterator[tuple[Setup, int]]:
-        """Each graph of a variant, with the number of eigenpairs asked of it."""
+    def problems(self, variant: Variant) -> Iterator[Problem]:
+        """Each graph of a variant, the smallest first."""
 
     @abstractmethod
-    def check(self, setup: Setup, count: int) -> None:
+    def check(self, problem: Problem) -> None:
         """Refuse a graph that this kind of study cannot use."""
 
     @model_validator(mode="after")
     def _every_graph_makes_sense(self) -> Self:
         for variant in self.variants():
-            setup, count = next(self.graphs(variant))
-            if setup.dirichlet and not setup.shape.has_boundary:
+            problem = next(self.problems(variant))
+            if problem.dirichlet and not problem.shape.has_boundary:
                 raise ValueError(
-                    f"boundary is 'dirichlet', but the {setup.shape.title} has no boundary"
+                    f"boundary is 'dirichlet', but the {problem.shape.title} has no boundary"
                 )
-            self.check(setup, count)
+            self.check(problem)
         return self
 
-    def table_spec(self, **more: Any) -> dict[str, Any]:
-        return super().table_spec(domains={name: definition(name) for name in self.domain}, **more)
+    def files(self) -> list[Path]:
+        return user_files(self.domain, DOMAINS)
+
+    def sources(self) -> dict[str, Any]:
+        return {"polygons": [_polygon(definition(n)) for n in self.domain if n not in DOMAINS]}
+
+    def definitions(self, polygons: list[Path]) -> dict[str, str]:
+        """Of each domain, given the files that `sources` named."""
+        texts = (path.read_text() for path in polygons)
+        return {name: name if name in DOMAINS else next(texts) for name in self.domain}
 
 
-def make_setup(variant: dict[str, Any], m: int) -> Setup:
-    return Setup.of(variant | {"domain": definition(variant["domain"]), "m": m})
+def problem_of(variant: Variant, m: int, count: int) -> Problem:
+    return Problem.of(variant | {"domain": definition(variant["domain"]), "m": m, "count": count})
+
+
+@once
+def _polygon(wkt: str) -> str:
+    return snapshot(wkt.encode(), ".wkt")
+
+
+def on_domain(
+    script: str, problem: Problem | LimitProblem, cost: Cost, references: list[Computation]
+) -> Computation:
+    """A polygon may be too long for a command line, so it goes as a file: see `with_polygon`."""
+    inputs = {"reference": str(Block(references[0]).path)} if references else {}
+    if problem.domain not in DOMAINS:
+        inputs["polygon"], problem = _polygon(problem.domain), replace(problem, domain="polygon")
+    return Computation(script, problem, cost, inputs)
 
 
 def require_meshable(setup: Setup, count: int) -> None:
@@ -108,20 +140,20 @@ def require_meshable(setup: Setup, count: int) -> None:
         )
 
 
-def reference_steps(setup: Setup, count: int, whole: bool) -> list[Step]:
+def mesh_references(problem: Problem, whole: bool) -> list[Computation]:
     """The finite-element job, where no formula gives the limit."""
-    if setup.closed_form(1):
+    if problem.closed_form(1):
         return []
-    parameters = {"domain": setup.domain, "dirichlet": setup.dirichlet}
-    parameters |= {"powers": setup.density_powers, "count": count, "whole": whole}
-    vertices = sum(map(len, setup.shape.outline()))
+    count, powers = problem.count, problem.density_powers
+    vertices = sum(map(len, problem.shape.outline()))
     cost = Cost((0.4 + vertices / 100) * (count + 10), 400 + (0.02 * vertices + 4) * (count + 10))
-    return cached_steps("reference_spectrum", "studies/limit_spectrum.py", parameters, cost)
+    limit = LimitProblem(problem.domain, problem.dirichlet, powers, count, whole)
+    return [on_domain("reference_spectrum", limit, cost, [])]
 
 
-def solve_cost(setup: Setup, count: int, threads: int = 1) -> Cost:
-    """The time and memory of one graph and its `count` eigenpairs, fitted to measurements."""
-    entries, values = setup.m * min(setup.degree, setup.m), setup.m * max(4, 1.25 * count)
+def solve_cost(setup: Problem, threads: int = 1) -> Cost:
+    """The time and memory of one graph and its eigenpairs, fitted to measurements."""
+    entries, values = setup.m * min(setup.degree, setup.m), setup.m * max(4, 1.25 * setup.count)
     if setup.connect == "neighbors" or setup.domain == "torus":
         seconds_each, bytes_each = 2.5e-7, 45.0
     elif setup.kernel != "indicator":

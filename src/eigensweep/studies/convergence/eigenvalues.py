@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from eigensweep.extrapolation import extrapolate
-from eigensweep.studies.convergence.enough import LEAST_SIZES, missing_for_extrapolation
-from eigensweep.studies.setup import Setup
+from eigensweep.continuum.extrapolation import extrapolate
+from eigensweep.continuum.setup import Setup
+from eigensweep.studies.convergence.config import LEAST_SIZES, missing_for_extrapolation
 
 # Sizes at which an edge spans more radians of the highest mode than this are not yet asymptotic.
 LONGEST_EDGE = 2.0

@@ -7,15 +7,15 @@ import numpy as np
 from eigensweep import manifold
 from eigensweep.geometry.sheets import recovery
 from eigensweep.manifold.scores import neighbor_scores
+from eigensweep.studies.embedding.settings import Embed
 from eigensweep.threads import own_threads
 
 # scikit-learn's methods cannot choose this for themselves.
 USUAL_NEIGHBORS = 12
 
 
-def _estimator(
-    method: str, dimensions: int, neighbors: int, width: float = 0, textbook: bool = False
-) -> Any:
+def _estimator(settings: Embed) -> Any:
+    method, dimensions, neighbors = settings.method, settings.dimensions, settings.neighbors
     if method in ("lle", "isomap"):
         from sklearn.manifold import Isomap, LocallyLinearEmbedding
 
@@ -29,17 +29,15 @@ def _estimator(
     spectral = {"laplacian": manifold.LaplacianEigenmaps, "diffusion": manifold.DiffusionMap}
     if method in spectral:
         return spectral[method](
-            dimensions, neighbors or None, width=width or None, textbook=textbook
+            dimensions, neighbors or None, width=settings.width or None, textbook=settings.textbook
         )
     flat = manifold.Unfolding if method == "unfolding" else manifold.HessianEigenmaps
     return flat(dimensions, neighbors or None)
 
 
 @own_threads()
-def embed(
-    points: np.ndarray, truth: np.ndarray | None, parameters: dict[str, Any]
-) -> dict[str, Any]:
-    estimator = _estimator(**{key: value for key, value in parameters.items() if key != "points"})
+def embed(points: np.ndarray, truth: np.ndarray | None, settings: Embed) -> dict[str, Any]:
+    estimator = _estimator(settings)
     embedding = estimator.fit_transform(points)
     trustworthiness, continuity = neighbor_scores(points, embedding)
     return {

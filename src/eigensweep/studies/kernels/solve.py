@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from eigensweep import kernels
 from eigensweep.graphs.graph import StoredGraph
-from eigensweep.graphs.laplacian import unnormalized
+from eigensweep.graphs.normalizations import unnormalized
 from eigensweep.kernels.matrices import components
 
 BETAS = np.logspace(-5, 5, 21)

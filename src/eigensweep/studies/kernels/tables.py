@@ -4,8 +4,27 @@ import numpy as np
 import pandas as pd
 
 from eigensweep.io.graphs import NamedGraph
+from eigensweep.io.study_folder import Arrays
 
 MATRICES = ("forest", "correlation", "forest_distances", "generalized_distances")
+
+
+def kernel_tables(
+    graph: NamedGraph, solved: dict[float, Arrays], limits: Arrays
+) -> dict[str, pd.DataFrame]:
+    """From the matrices of each β, and those that span all β."""
+    tables = {
+        f"{name}.csv": matrix_table(graph.ids, {beta: each[name] for beta, each in solved.items()})
+        for name in MATRICES
+    }
+    edges, scores = zip(*(recovery_tables(graph, *item) for item in solved.items()), strict=True)
+    gaps = dict(zip(["from_hops", "from_resistance"], limits["gaps"].T, strict=True))
+    return tables | {
+        "resistance.csv": matrix_table(graph.ids, {0: limits["resistance"]}),
+        "edges.csv": pd.concat(edges),
+        "scores.csv": pd.concat(scores),
+        "limits.csv": pd.DataFrame({"beta": limits["betas"], **gaps}),
+    }
 
 
 def matrix_table(ids: list[str], matrices: dict[float, np.ndarray]) -> pd.DataFrame:

@@ -1,25 +1,21 @@
 """The eigenvectors of one random graph, and how they compare with the exact ones."""
 
-from typing import Any
-
 import numpy as np
 
+from eigensweep.continuum.random_graph import limit_vectors, sample_graph
+from eigensweep.continuum.setup import Problem
 from eigensweep.geometry.domain import eigenspaces
 from eigensweep.metrics import aligned, unit_columns
-from eigensweep.studies.known_limit import limit_of
-from eigensweep.studies.sampled import limit_vectors, sample_graph
-from eigensweep.studies.setup import Setup
 from eigensweep.threads import own_threads
 
 Columns = dict[str, np.ndarray]
 
 
 @own_threads()
-def solve_modes(parameters: dict[str, Any], stored: list[bytes]) -> tuple[Columns, Columns]:
+def solve_modes(setup: Problem, mesh: Columns | None) -> tuple[Columns, Columns]:
     """A table with a row per point, and one with a row per eigenpair."""
-    setup = Setup.of(parameters)
-    limit = limit_of(setup, parameters["count"], stored)
-    count = len(limit.values) if limit else parameters["count"]
+    limit = setup.limit(setup.count, mesh)
+    count = len(limit.values) if limit else setup.count
     graph = sample_graph(setup, 0, count)
     vectors = {"q": graph.vectors}
     values = {

@@ -1,0 +1,23 @@
+"""The finite-element spectrum of the operator that a graph tends to."""
+
+from eigensweep.continuum.setup import SPARE_PAIRS, LimitProblem
+from eigensweep.geometry.domain import require_whole_eigenspaces
+from eigensweep.geometry.domains import domain as find_domain
+from eigensweep.geometry.finite_elements import mesh_spectrum
+from eigensweep.geometry.piecewise import MeshSpectrum
+from eigensweep.geometry.sampling import nonuniform_density
+
+
+def limit_spectrum(problem: LimitProblem, tolerance: float = 1e-4) -> MeshSpectrum:
+    shape, (p, q) = find_domain(problem.domain), problem.powers
+    spectrum = mesh_spectrum(
+        shape,
+        problem.count + SPARE_PAIRS,
+        problem.dirichlet,
+        lambda x: nonuniform_density(shape, x) ** p,
+        lambda x: nonuniform_density(shape, x) ** q,
+        tolerance,
+    )
+    if problem.whole:
+        require_whole_eigenspaces(spectrum.values, problem.count, shape.title)
+    return spectrum

@@ -1,0 +1,60 @@
+"""The write-up of a convergence study's eigenvalues."""
+
+import numpy as np
+
+from eigensweep.report.markup import figure, number, paragraphs, table, text
+from eigensweep.studies.stored import StoredVariant
+
+ALGORITHM = r"""*Extrapolation.* The mean of $ln hat(lambda)_j$ is fitted across the sweep
+by a constant plus powers of $epsilon$ and of the inverse degree. The constant gives the estimate,
+which makes no use of the reference. Its interval adds to the scatter of the trials the change that
+one term more or less would make."""
+
+
+def has_estimates(variants: list[StoredVariant]) -> bool:
+    return any(variant.tables[0]["estimate"].notna().any() for variant in variants)
+
+
+def eigenvalue_results(name: str, variants: list[StoredVariant]) -> str:
+    if not has_estimates(variants):
+        return ""
+    rows = []
+    for _, label, (values, _) in variants:
+        for place, row in enumerate(values.query("estimate > 0").to_dict("records")):
+            cells = (
+                number(row[key], "#.5g")
+                for key in ("raw", "estimate", "ci_low", "ci_high", "reference")
+            )
+            miss = number(row["estimate"] / row["reference"] - 1, "+.2%")
+            rows.append([text("" if place else label), str(row["index"]), *cells, miss])
+    header = ["", "$j$", "raw", "estimate", "from", "to", "reference", "difference"]
+    caption = (
+        "Eigenvalues against $epsilon$. Grey lines join the means of one bandwidth rule. Blue dots "
+        "are those means with the fitted effect of finite degree taken out."
+    )
+    numbers = (
+        table(header, rows, "The finest graph's raw eigenvalues, and the extrapolated ones.")
+        if rows
+        else ""
+    )
+    return paragraphs(figure(name, "extrapolation", caption), numbers)
+
+
+def eigenvalue_findings(variant: StoredVariant) -> str:
+    values = variant.tables[0].query("reference > 0")
+    if values.empty:
+        return ""
+    bias = (values["raw"] / values["reference"]).mean() - 1
+    start = f"With {text(variant.label)}, on" if variant.label else "On"
+    sentence = (
+        f"{start} the finest graph the nonzero $hat(lambda)_j$ are on average {abs(bias):.1%} "
+        f"{'below' if bias < 0 else 'above'} the true eigenvalues."
+    )
+    if values["estimate"].isna().all():
+        return sentence
+    worst = np.abs(values["estimate"] / values["reference"] - 1).max()
+    held = values["reference"].between(values["ci_low"], values["ci_high"]).sum()
+    return (
+        f"{sentence} Extrapolated, they differ from them by at most {worst:.2%}, and {held} of "
+        f"{len(values)} intervals hold the reference."
+    )

@@ -1,0 +1,59 @@
+"""The background and algorithm of studies that sample a domain."""
+
+from eigensweep.continuum.setup import Setup
+from eigensweep.report.markup import listing, paragraphs, text
+from eigensweep.studies.domain_study import DomainStudy
+
+BACKGROUND = r"""Join the nearby points of a random sample from a domain $Omega$, and the
+Laplacian of the graph imitates the continuous Laplacian $-Delta$ on $Omega$. Spectral clustering
+and manifold learning rest on this: they treat the graph's eigenvectors as eigenfunctions of a shape
+that they never see. The imitation is exact only in the limit of many points, which comes slowly.
+Published bounds on the error fall as $m^(-1\/(2d))$ for $m$ points in $d$ dimensions (García
+Trillos, Gerlach, Hein and Slepčev) or as $m^(-1\/(d+4))$ (Calder and García Trillos,
+arXiv:1910.13476), up to logarithms, each under its own rule for the length of the edges.
+
+A point near the boundary simply has fewer neighbours, so nothing flows out, and the limit has
+Neumann conditions. On the unit square its eigenfunctions are $cos(n pi x) cos(k pi y)$, with
+eigenvalues $pi^2 (n^2 + k^2)$. Where an eigenvalue is repeated, any rotation of its eigenfunctions
+is as good as another, so only their span can be compared."""
+
+_PLAIN = r"""*The graph.* Draw $m$ independent uniform points $x_i$ in $Omega$, and with a
+bandwidth factor $C$ set
+$ epsilon = C (ln m)^(3\/4) / sqrt(m), quad
+  w_(i j) = cases(1\/(pi epsilon^2) & "if" norm(x_i - x_j) <= epsilon",", 0 & "otherwise,") quad
+  L = D - W, $
+where $D$ is the diagonal matrix of the row sums of $W$.
+
+*Its eigenpairs.* The unit eigenvectors $q_1, q_2, dots$ of $L$ are in order of their eigenvalues
+$mu_j$. Each connected component gives one exact null vector. The others come from a dense solver
+on small graphs and a preconditioned block iteration on large ones, which stops when the residuals
+put the eigenvalues within $10^(-8)$ of their size. The estimate of the continuous eigenvalue
+$lambda_j$ is $hat(lambda)_j = 8 abs(Omega) mu_j \/ (m epsilon^2)$. The vector $psi_j$ holds the
+$j$-th continuous eigenfunction at the points, scaled to unit length."""
+
+_VARIED = r"""*Variations.* Where a study departs from this, its caption says how, and the factor in
+$hat(lambda)_j$ follows from the moments of its weights. In $d$ dimensions the rule is $epsilon = C
+abs(Omega)^(1\/d) ((ln m)^(3\/2) \/ m)^(a\/d)$, with exponent $a = 1$ unless stated; the L-shape
+omits the factor of its area. Dirichlet conditions delete the nodes within $epsilon\/2$ of the
+boundary. Under a non-uniform density $rho$ the limit is $-"div"(rho^p nabla u) = lambda rho^q u$,
+with powers that depend on the graph, and each graph is compared with its own limit. Eigenpairs with
+no closed form come from adaptive cubic finite elements."""
+
+_USUAL = {
+    key: getattr(Setup, key)
+    for key in ("sampler", "bandwidth_exponent", "connect", "kernel", "normalization", "boundary")
+}
+
+
+def algorithm(study: DomainStudy) -> str:
+    varied = any(getattr(study, key) != [value] for key, value in _USUAL.items())
+    return paragraphs(_PLAIN, _VARIED if varied or set(study.domain) - {"box", "lshape"} else "")
+
+
+def settings(study: DomainStudy) -> str:
+    """A sentence with the choices that are neither swept nor the usual ones."""
+    fixed = {key: getattr(study, key)[0] for key in _USUAL if key not in study.swept}
+    parts = [f"{key.replace('_', ' ')} {text(v)}" for key, v in fixed.items() if v != _USUAL[key]]
+    if len(factors := study.bandwidth_factor) == 1:
+        parts.insert(0, f"$C = {factors[0]:g}$")
+    return f" The graph has {listing(parts)}." if parts else ""

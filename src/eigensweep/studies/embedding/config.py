@@ -1,0 +1,145 @@
+"""The config of an embedding study, and what it computes."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from eigensweep.cache.blocks import Computation
+from eigensweep.cache.costs import Cost
+from eigensweep.cache.keys import snapshot
+from eigensweep.config.fields import LIST, NUMBER, SWEPT, TEXT, Seed, name_or_file, one_of, plain
+from eigensweep.geometry.sheets import SHEETS
+from eigensweep.io.arrays import array_bytes
+from eigensweep.studies.base import Study, Variant
+from eigensweep.studies.embedding.settings import Embed
+from eigensweep.studies.sources import once, user_files
+
+if TYPE_CHECKING:
+    from eigensweep.io.points import PointTable
+
+BORROWED = ("lle", "isomap")
+METHODS = ("unfolding", "hessian", "laplacian", "diffusion", *BORROWED)
+# The methods with Gaussian weights, to which `width` and `textbook` apply.
+SPECTRAL = ("laplacian", "diffusion")
+AUTO = BeforeValidator(lambda value: 0 if plain(value) == "auto" else value)
+
+
+@once
+def _read(name: str, columns: tuple[str, ...], id_column: str, color_column: str) -> "PointTable":
+    from eigensweep.io.points import read_points
+
+    return read_points(Path(name).expanduser(), columns, id_column, color_column)
+
+
+@once
+def _snapshots(*arguments: Any) -> tuple[str, str]:
+    """Of the points, and of the names, which change no number."""
+    table = _read(*arguments)
+    colors = None if table.colors is None else table.colors.tolist()
+    names = json.dumps({"ids": table.ids, "colors": colors, "columns": table.columns}).encode()
+    return snapshot(array_bytes({"points": table.points}), ".npz"), snapshot(names, ".json")
+
+
+class Embedding(Study):
+    """Unroll curved data, and score the result."""
+
+    kind: Literal["embedding"]
+    points: Annotated[list[Annotated[str, *name_or_file(SHEETS)]], *SWEPT] = Field(
+        ["swiss_roll"], description="A built-in sheet, or your table of points."
+    )
+    method: Annotated[list[Annotated[str, *one_of(METHODS)]], *SWEPT] = Field(
+        ["unfolding"], description="The last two are scikit-learn's."
+    )
+    neighbors: Annotated[list[Annotated[int, Field(ge=0, le=10_000), NUMBER, AUTO]], *SWEPT] = (
+        Field([0], description="The size of a neighbourhood; 0 or `auto` takes it from the data.")
+    )
+    width: Annotated[list[Annotated[float, Field(ge=0), NUMBER, AUTO]], *SWEPT] = Field(
+        [0.0], description="Of the Gaussian in `laplacian` and `diffusion`; likewise."
+    )
+    textbook: Annotated[list[bool], *SWEPT] = Field(
+        [False], description="Whether those two keep harmonics and edges across folds."
+    )
+    noise: Annotated[list[Annotated[float, Field(ge=0), NUMBER]], *SWEPT] = Field(
+        [0.0], description="The standard deviation of Gaussian noise added to each coordinate."
+    )
+    seed: Annotated[list[Seed], *SWEPT] = Field(
+        [0], description="For built-in points and the noise."
+    )
+    samples: Annotated[int, Field(ge=20, le=10**6), NUMBER] = Field(
+        2000, description="The number of built-in points."
+    )
+    dimensions: Annotated[int, Field(ge=1, le=20), NUMBER] = Field(
+        2, description="Of the embedding."
+    )
+    columns: Annotated[list[Annotated[str, TEXT]], *LIST] | None = Field(
+        None,
+        description="A file's coordinates, by name or by number from 1; by default told from it.",
+    )
+    id_column: Annotated[str, TEXT] = Field("", description="Likewise, its ids.")
+    color_column: Annotated[str, TEXT] = Field("", description="Likewise, what to colour by.")
+
+    @model_validator(mode="after")
+    def _there_are_enough_points(self) -> Self:
+        least = (self.dimensions + 1) * (self.dimensions + 2) // 2 - 1
+        if "hessian" in self.method and any(0 < count < least for count in self.neighbors):
+            raise ValueError(f"method 'hessian' needs at least {least} neighbors")
+        for name in self.points:
+            size = self._shape(name)[0]
+            if size <= (most := max(*self.neighbors, 12, self.dimensions + 2)):
+                raise ValueError(f"{name} has {size} points, and these settings need over {most}")
+        return self
+
+    def _reading(self, name: str) -> tuple[Any, ...]:
+        return name, tuple(self.columns or ()), self.id_column, self.color_column
+
+    def _shape(self, name: str) -> tuple[int, ...]:
+        return (self.samples, 3) if name in SHEETS else _read(*self._reading(name)).points.shape
+
+    def embed(self, variant: Variant) -> Embed:
+        is_built_in, is_spectral = variant["points"] in SHEETS, variant["method"] in SPECTRAL
+        return Embed(
+            sheet=variant["points"] if is_built_in else "",
+            samples=self.samples if is_built_in else 0,
+            noise=variant["noise"],
+            seed=variant["seed"] if is_built_in or variant["noise"] else 0,
+            method=variant["method"],
+            dimensions=self.dimensions,
+            neighbors=variant["neighbors"],
+            width=variant["width"] if is_spectral else 0.0,
+            textbook=variant["textbook"] and is_spectral,
+        )
+
+    def solve(self, variant: Variant) -> Computation:
+        name = variant["points"]
+        inputs = {} if name in SHEETS else {"points": _snapshots(*self._reading(name))[0]}
+        cost = self._cost(variant, *self._shape(name))
+        return Computation("embedding_solve", self.embed(variant), cost, inputs)
+
+    def computations(self) -> Iterator[Computation]:
+        return map(self.solve, self.variants())
+
+    def sources(self) -> dict[str, Any]:
+        pairs = [_snapshots(*self._reading(name)) for name in self.points if name not in SHEETS]
+        return {"points": [pair[0] for pair in pairs], "names": [pair[1] for pair in pairs]}
+
+    def figure_scripts(self) -> list[str]:
+        return ["embedding_plot"]
+
+    def files(self) -> list[Path]:
+        return user_files(self.points, SHEETS)
+
+    def _cost(self, variant: Variant, size: int, coordinates: int) -> Cost:
+        entries = size * (variant["neighbors"] or 60) * self.dimensions
+        stored = size * coordinates + size**2 * (variant["method"] == "isomap")
+        # Only the search for neighbours among many coordinates gains from threads.
+        products = size**2 * coordinates * (coordinates > 8)
+        return Cost(
+            seconds=0.1 + 2e-6 * entries + 2e-7 * stored + 5e-11 * products,
+            memory_mb=400 + 2e-4 * entries + 4e-5 * stored,
+            threads=1 if variant["method"] in BORROWED else min(8, 1 + products // 10**10),
+            disk_mb=5e-5 * size * (self.dimensions + 1),
+            start_seconds=1.5,
+        )

@@ -1,0 +1,173 @@
+"""A graph's roles, and the heat that they come from."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
+from matplotlib.figure import Figure
+from scipy import sparse
+
+from eigensweep.graphs.drawing import node_places
+from eigensweep.io.arrays import square_matrix
+from eigensweep.io.graphs import NamedGraph
+from eigensweep.plots.graphs import bare, draw_edges, draw_nodes, name_nodes, short
+from eigensweep.plots.style import WIDTH, literal, series_style
+from eigensweep.projections import principal_components
+from eigensweep.studies.roles.config import MOST_DRAWN
+from eigensweep.studies.stored import StoredStudy
+
+MOST_LISTED = 16
+# Of the heat in a picture: less than this looks the same.
+FAINTEST = 1e-5
+
+
+@dataclass(frozen=True)
+class RoleSet:
+    label: str
+    graph: NamedGraph
+    rows: np.ndarray
+    clusters: np.ndarray
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        return node_places(self.graph.weights)
+
+    @cached_property
+    def edges(self) -> np.ndarray:
+        return np.transpose(sparse.triu(self.graph.weights).nonzero())
+
+    def scatter(self, axes: Axes, places: np.ndarray, scale: float = 1) -> None:
+        """Clusters are numbered by size, so the rare ones end up on top."""
+        for cluster in range(1, self.clusters.max() + 1):
+            members = self.clusters == cluster
+            label = f"role {cluster} ({members.sum():,})" if cluster <= MOST_LISTED else None
+            # In a large graph, a rare role would be lost at the others' size.
+            crowd = min(len(places), 300 + 5 * members.sum())
+            style = series_style(cluster - 1) | {"label": label}
+            draw_nodes(axes, places[members], crowd, scale, **style)
+
+
+def _role_sets(study: StoredStudy) -> list[RoleSet]:
+    embedding, sets = study["embedding"].drop(columns="node"), []
+    for number, (_, label, (roles,)) in enumerate(study.variants("roles")[:MOST_DRAWN], start=1):
+        graph = NamedGraph(roles["node"].tolist(), square_matrix(study.arrays(f"graph {number}")))
+        rows = embedding[(number - 1) * len(roles) : number * len(roles)]
+        # Variants with other scales have other columns.
+        rows = rows.drop(columns="variant", errors="ignore").dropna(axis=1)
+        sets.append(RoleSet(label, graph, rows.to_numpy(), roles["cluster"].to_numpy()))
+    return sets
+
+
+def roles_figure(study: StoredStudy) -> Figure:
+    sets = _role_sets(study)
+    columns = min(len(sets), 2)
+    rows = math.ceil(len(sets) / columns)
+    figure = Figure((WIDTH, 4.2 if columns == 1 else 3.1 * rows), layout="constrained")
+    for place, roles in enumerate(sets, start=1):
+        axes = figure.add_subplot(rows, columns, place, title=literal(roles.label))
+        draw_edges(axes, roles.places, roles.edges)
+        roles.scatter(axes, roles.places, 1.2 / columns)
+        name_nodes(axes, roles.places, roles.graph.ids)
+        bare(axes)
+    if columns == 1:
+        for handle in figure.legend(
+            loc="outside right center", title="nodes by role"
+        ).legend_handles:
+            handle.set_sizes([30])  # type: ignore[union-attr]
+    return figure
+
+
+def components_figure(study: StoredStudy) -> Figure:
+    sets = _role_sets(study)
+    figure = Figure((WIDTH, 2.8 * len(sets)), layout="constrained")
+    for (left, right), roles in zip(
+        figure.subplots(len(sets), 2, squeeze=False), sets, strict=True
+    ):
+        coordinates, shares = principal_components(roles.rows, 2)
+        roles.scatter(left, coordinates.round(12))
+        suffix = f"\n{literal(roles.label)}" if roles.label else ""
+        left.set(
+            title=f"by role: principal components{suffix}",
+            xlabel=f"first, {shares[0]:.1%} of the variance",
+        )
+        left.set_ylabel(f"second, {shares[1]:.1%}")
+        roles.scatter(right, roles.places)
+        right.set(
+            title=f"by proximity: scaling of hop counts{suffix}", xlabel="hops", ylabel="hops"
+        )
+        right.set_aspect("equal", "datalim")
+    return figure
+
+
+def heat_figure(study: StoredStudy) -> Figure:
+    """For a typical node of the largest cluster, a middling one and the smallest."""
+    roles = _role_sets(study)[0]
+    waves = study.settings.waves(next(study.settings.variants())).on(roles.graph.weights)
+    last = roles.clusters.max()
+    clusters = list(dict.fromkeys([1, (last + 1) // 2, last]))
+    sources = []
+    for cluster in clusters:
+        members = np.flatnonzero(roles.clusters == cluster)
+        spread = np.linalg.norm(roles.rows[members] - roles.rows[members].mean(axis=0), axis=1)
+        sources.append(members[spread.round(10).argmin()])
+    middle = len(waves.scales) // 2
+    heats = waves.heat(np.array(sources))[middle].T
+    norm = LogNorm(FAINTEST, max(1, heats.max()))
+
+    figure = Figure((WIDTH, 5.6), layout="constrained")
+    grid = figure.subplots(3, len(sources), squeeze=False, height_ratios=[1.5, 1, 1])
+    times = np.linspace(0, np.abs(waves.times).max(), 400)
+    for (picture, histogram, function), cluster, source, heat in zip(
+        grid.T, clusters, sources, heats, strict=True
+    ):
+        color, order, shown = (
+            series_style(cluster - 1)["color"],
+            heat.argsort(),
+            heat.clip(FAINTEST),
+        )
+        draw_edges(picture, roles.places, roles.edges, most=2500, color="0.7")
+        dots = draw_nodes(
+            picture,
+            roles.places[order],
+            len(heat),
+            # Among thousands of nodes, the few hot ones need more ink.
+            0.4 * (shown[order] / FAINTEST) ** min(0.3, len(heat) / 5000),
+            c=shown[order],
+            cmap="YlOrRd",
+            norm=norm,
+            edgecolors="0.5",
+        )
+        draw_nodes(
+            picture,
+            roles.places[[source]],
+            1,
+            facecolors="none",
+            edgecolors="black",
+            linewidths=0.7,
+        )
+        picture.set_title(f"from node {short(roles.graph.ids[source])}, role {cluster}")
+        bare(picture)
+        histogram.hist(shown, np.geomspace(FAINTEST, norm.vmax or 1, 21), color=color, log=True)
+        histogram.set(
+            xscale="log",
+            xlabel=f"heat at $s={waves.scales[middle]:.3g}$",
+            ylim=(0.6, 1.5 * len(heat)),
+        )
+        values = np.array([np.exp(1j * time * heat).mean() for time in times])
+        function.plot(times, 1 - values.real, color=color, label=r"$1-\mathrm{Re}\,\varphi$")
+        function.plot(times, values.imag, "--", color=color, label=r"$\mathrm{Im}\,\varphi$")
+        function.set_xlabel("$t$")
+        if function is not grid[2, 0]:
+            function.sharey(grid[2, 0])
+    grid[1, 0].set_ylabel("nodes")
+    grid[2, 0].set_ylabel(r"characteristic function $\varphi$")
+    grid[2, 0].autoscale()
+    figure.legend(*grid[2, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    figure.colorbar(dots, ax=grid[0].tolist(), label="heat", shrink=0.8, pad=0.01)
+    return figure
+
+
+FIGURES = {"roles": roles_figure, "components": components_figure, "heat": heat_figure}
