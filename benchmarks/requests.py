@@ -1,17 +1,18 @@
 """The peak memory and time of real jobs, beside what they ask a scheduler for."""
 
+import json
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import chdir
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from eigensweep.studies.config import resolve
-from eigensweep.studies.orders import order_file, write_order
-
-from benchmarks.timing import ROOT, Row, duration
+from eigensweep.cache.blocks import Block, job_cost
+from eigensweep.cache.keys import source_stamp
+from eigensweep.studies.kinds import resolve
 
 SWEEP = {"kind": "convergence", "trials": 1}
 CASES = {f"2^{power}": SWEEP | {"sizes": 2**power} for power in range(5, 21)} | {
@@ -32,21 +33,22 @@ def memory_requests() -> Iterator[Row]:
     environment = os.environ | {"PYTHONPATH": str(ROOT / "src"), "OMP_NUM_THREADS": "1"}
     with TemporaryDirectory() as folder, chdir(folder):
         for case, study in CASES.items():
-            for step in (s for s in resolve({"studies": {"s": study}})["s"].steps("s") if s.cached):
-                write_order(step)
+            for computation in resolve({"studies": {"s": study}})["s"].computations():
+                block, script = Block(computation), computation.script
+                settings = {"work": [block.as_json()], "input": computation.inputs}
+                Path("job.json").write_text(json.dumps(settings | {"stamp": source_stamp()}))
                 start = time.perf_counter()
-                with order_file(step.rule, step.wildcards).open() as order:
-                    command = [sys.executable, ROOT / "scripts" / f"{step.rule}.py"]
-                    job = subprocess.Popen(
-                        command, stdin=order, stderr=subprocess.DEVNULL, env=environment
-                    )
+                with Path("job.json").open() as given:
+                    command = [sys.executable, ROOT / "scripts" / f"{script}.py"]
+                    job = subprocess.Popen(command, stdin=given, env=environment)
                 _, failed, usage = os.wait4(job.pid, 0)
                 if failed:
-                    raise RuntimeError(f"{step.description} failed")
-                peak, request = usage.ru_maxrss * 1024 / 1e6, step.cost.request_mb(attempt=1)
+                    raise RuntimeError(f"{script} failed for {case}")
+                peak, cost = usage.ru_maxrss * 1024 / 1e6, job_cost([block])
+                estimate = duration(cost.start_seconds + cost.seconds)
                 yield (
-                    f"{step.rule}, {case}",
+                    f"{script}, {case}",
                     f"{peak:,.0f} MB, {duration(time.perf_counter() - start)}",
-                    f"request: {request:,} MB; estimate: {duration(step.cost.seconds)}",
-                    f"{peak / request:.2f} of the request",
+                    f"request: {cost.request_mb():,} MB; estimate: {estimate}",
+                    f"{peak / cost.request_mb():.2f} of the request",
                 )

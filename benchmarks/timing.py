@@ -5,8 +5,10 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 ROOT = Path(__file__).parents[1]
@@ -60,6 +62,15 @@ def run(command: Sequence[object], folder: Path | str | None = None, **variables
     if done.returncode:
         raise RuntimeError(done.stderr)
     return done.stdout
+
+
+@contextmanager
+def first_release() -> Iterator[Path]:
+    """A checkout of version 0.1.0, from this repository's history."""
+    with TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", "a4934ec"], cwd=ROOT, capture_output=True)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        yield Path(folder)
 
 
 def duration(seconds: float) -> str:

@@ -6,14 +6,25 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.timing import ROOT, Row, best_time, faster, fresh_process, overhead, run
+from benchmarks.timing import (
+    ROOT,
+    Row,
+    best_time,
+    faster,
+    first_release,
+    fresh_process,
+    overhead,
+    run,
+)
 
 SUMMARY = "results/convergence/summary.csv"
 
 
 def snakemake(folder: Path | str, snakefile: Path, *words: str) -> float:
     command = [sys.executable, "-m", "snakemake", *words, "--cores=2", f"--snakefile={snakefile}"]
-    return best_time(lambda: run([*command, "--scheduler=greedy"], folder), most=1)
+    own = snakefile.with_name("src")
+    variables = {"PYTHONPATH": str(own)} if own.exists() else {}
+    return best_time(lambda: run([*command, "--scheduler=greedy"], folder, **variables), most=1)
 
 
 def from_nothing(snakefile: Path, *words: str) -> float:
@@ -30,13 +41,16 @@ def shipped_run() -> Iterator[Row]:
     idle, floor = map(median, zip(*times, strict=True))
     yield overhead("shipped studies, nothing to do", idle, "empty Snakefile", floor)
 
-    # Ours runs before and after the peer, so that a slow spell of the machine hits both.
-    runs = [(from_nothing(ours, SUMMARY), from_nothing(ours)) for _ in range(2)]
-    peer = "one `script:` job per trial", from_nothing(ROOT / "benchmarks/per_trial/Snakefile")
-    runs += [(from_nothing(ours, SUMMARY), from_nothing(ours)) for _ in range(3)]
-    sweep, whole = map(median, zip(*runs, strict=True))
-    yield faster("shipped sweep, from nothing to `summary.csv`", sweep, *peer)
-    yield faster("shipped studies, figures and report", whole, f"sweep alone, {peer[0]}", peer[1])
+    # In alternating rounds, so that a slow spell of the machine hits all alike.
+    per_size, per_trial = (ROOT / f"benchmarks/per_{job}/Snakefile" for job in ("size", "trial"))
+    with first_release() as old:
+        cases = [(ours, SUMMARY), (per_size,), (ours,), (old / "Snakefile",)]
+        _, *rounds = ([from_nothing(*case) for case in cases] for _ in range(6))
+    sweep, plain, whole, earlier = map(median, zip(*rounds, strict=True))
+    case = "shipped sweep, from nothing to `summary.csv`"
+    yield faster(case, sweep, "a plain Snakefile, one job per size", plain)
+    yield faster(case, sweep, "a plain Snakefile, one job per trial", from_nothing(per_trial))
+    yield overhead("shipped studies, figures and report", whole, "version 0.1.0", earlier)
 
 
 def big_sweep() -> Iterator[Row]:
@@ -55,5 +69,9 @@ def half(first):
     with TemporaryDirectory() as folder:
         words = SUMMARY, "--config", f"trials={trials}"
         first, *idle = (snakemake(folder, ROOT / "Snakefile", *words) for _ in range(4))
+    with first_release() as old:
+        from_nothing(old / "Snakefile", SUMMARY)  # compiles its bytecode
+        earlier = from_nothing(old / "Snakefile", *words)
+    yield overhead(f"{6 * trials:,} trials", first, "version 0.1.0", earlier)
     yield overhead(f"{6 * trials:,} trials", first, "a plain loop in two processes", arithmetic)
     yield overhead("the same, nothing to do", median(idle), "its first run", first)

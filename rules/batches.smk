@@ -20,6 +20,6 @@ for number, batch in enumerate((job for job in JOBS if len(job) > 1), start=1):
             mem_mb=lambda wildcards, attempt, cost=job_cost(batch): cost.request_mb(attempt),
             runtime=lambda wildcards, attempt, cost=job_cost(batch): cost.request_minutes(attempt),
         params:
-            **script(batch[0].of.script, batch),
+            **script_params(batch[0].of.script, batch),
         shell:
             RUN

@@ -52,8 +52,13 @@ def blocks(computation):
 
 
 def cached(*computations):
-    """Their blocks. A path holds its key, so its time says nothing."""
-    return [ancient(str(block.path)) for each in computations for block in blocks(each)]
+    """Their blocks. Not `ancient`: Snakemake would skip a job that is due, if one of these reran."""
+    return [str(block.path) for each in computations for block in blocks(each)]
+
+
+def references(wildcards):
+    variants = study(wildcards).variants()
+    return cached(*(mesh for variant in variants for mesh in study(wildcards).references(variant)))
 
 
 def snapshots(wildcards):
@@ -104,7 +109,7 @@ def block_minutes(wildcards, attempt):
     return job_cost([block_of(wildcards)]).request_minutes(attempt)
 
 
-def script(name, batch=()):
+def script_params(name, batch=()):
     """The params that run a script. They take `input`, so Snakemake leaves them to the key."""
 
     def settings(wildcards, input):

@@ -22,7 +22,7 @@ rule convergence_trials:
         mem_mb=block_memory,
         runtime=block_minutes,
     params:
-        **script("convergence_trials"),
+        **script_params("convergence_trials"),
     shell:
         RUN
 
@@ -32,16 +32,12 @@ rule convergence_tables:
     input:
         unpack(snapshots),
         trials=lambda wildcards: [
-            ancient(TRIALS.format(m=m, key=block.of.key, first=block.first, last=block.last))
+            TRIALS.format(m=m, key=block.of.key, first=block.first, last=block.last)
             for variant in study(wildcards).variants()
             for m in study(wildcards).sizes
             for block in blocks(study(wildcards).trials_at(variant, m))
         ],
-        references=lambda wildcards: [
-            block
-            for variant in study(wildcards).variants()
-            for block in cached(*study(wildcards).references(variant))
-        ],
+        references=references,
         stamp=stamp("convergence_tables"),
     output:
         trials="results/{study}/trials.parquet",
@@ -60,7 +56,7 @@ rule convergence_tables:
     conda:
         ENVIRONMENT
     params:
-        **script("convergence_tables"),
+        **script_params("convergence_tables"),
     shell:
         RUN
 
@@ -84,7 +80,7 @@ rule convergence_plot:
     conda:
         ENVIRONMENT
     params:
-        **script("convergence_plot"),
+        **script_params("convergence_plot"),
     shell:
         RUN
 
@@ -106,6 +102,6 @@ rule extrapolation_plot:
     conda:
         ENVIRONMENT
     params:
-        **script("extrapolation_plot"),
+        **script_params("extrapolation_plot"),
     shell:
         RUN

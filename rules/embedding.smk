@@ -13,7 +13,7 @@ rule embedding_solve:
         mem_mb=block_memory,
         runtime=block_minutes,
     params:
-        **script("embedding_solve"),
+        **script_params("embedding_solve"),
     shell:
         RUN
 
@@ -37,7 +37,7 @@ rule embedding_tables:
     conda:
         ENVIRONMENT
     params:
-        **script("embedding_tables"),
+        **script_params("embedding_tables"),
     shell:
         RUN
 
@@ -61,6 +61,6 @@ rule embedding_plot:
     conda:
         ENVIRONMENT
     params:
-        **script("embedding_plot"),
+        **script_params("embedding_plot"),
     shell:
         RUN

@@ -13,7 +13,7 @@ rule kernels_solve:
         mem_mb=block_memory,
         runtime=block_minutes,
     params:
-        **script("kernels_solve"),
+        **script_params("kernels_solve"),
     shell:
         RUN
 
@@ -44,7 +44,7 @@ rule kernels_tables:
     conda:
         ENVIRONMENT
     params:
-        **script("kernels_tables"),
+        **script_params("kernels_tables"),
     shell:
         RUN
 
@@ -68,7 +68,7 @@ rule kernels_plot:
     conda:
         ENVIRONMENT
     params:
-        **script("kernels_plot"),
+        **script_params("kernels_plot"),
     shell:
         RUN
 
@@ -91,6 +91,6 @@ rule kernels_limits_plot:
     conda:
         ENVIRONMENT
     params:
-        **script("kernels_limits_plot"),
+        **script_params("kernels_limits_plot"),
     shell:
         RUN

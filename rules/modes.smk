@@ -13,7 +13,7 @@ rule modes_solve:
         mem_mb=block_memory,
         runtime=block_minutes,
     params:
-        **script("modes_solve"),
+        **script_params("modes_solve"),
     shell:
         RUN
 
@@ -23,6 +23,7 @@ rule modes_tables:
     input:
         unpack(snapshots),
         solves=lambda wildcards: cached(*map(study(wildcards).solve, study(wildcards).variants())),
+        references=references,
         stamp=stamp("modes_tables"),
     output:
         eigenvectors="results/{study}/eigenvectors.parquet",
@@ -37,7 +38,7 @@ rule modes_tables:
     conda:
         ENVIRONMENT
     params:
-        **script("modes_tables"),
+        **script_params("modes_tables"),
     shell:
         RUN
 
@@ -60,7 +61,7 @@ rule modes_plot:
     conda:
         ENVIRONMENT
     params:
-        **script("modes_plot"),
+        **script_params("modes_plot"),
     shell:
         RUN
 
@@ -85,6 +86,6 @@ rule modes_exact_plot:
     conda:
         ENVIRONMENT
     params:
-        **script("modes_exact_plot"),
+        **script_params("modes_exact_plot"),
     shell:
         RUN

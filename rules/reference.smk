@@ -13,6 +13,6 @@ rule reference_spectrum:
         mem_mb=block_memory,
         runtime=block_minutes,
     params:
-        **script("reference_spectrum"),
+        **script_params("reference_spectrum"),
     shell:
         RUN

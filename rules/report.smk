@@ -12,7 +12,7 @@ rule write_report:
     conda:
         ENVIRONMENT
     params:
-        **script("write_report"),
+        **script_params("write_report"),
     shell:
         RUN
 
@@ -33,6 +33,6 @@ rule study_report:
     conda:
         ENVIRONMENT
     params:
-        **script("write_report"),
+        **script_params("write_report"),
     shell:
         RUN

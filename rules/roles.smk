@@ -15,7 +15,7 @@ rule roles_block:
         mem_mb=block_memory,
         runtime=block_minutes,
     params:
-        **script("roles_block"),
+        **script_params("roles_block"),
     shell:
         RUN
 
@@ -40,7 +40,7 @@ rule roles_tables:
     conda:
         ENVIRONMENT
     params:
-        **script("roles_tables"),
+        **script_params("roles_tables"),
     shell:
         RUN
 
@@ -64,7 +64,7 @@ rule roles_plot:
     conda:
         ENVIRONMENT
     params:
-        **script("roles_plot"),
+        **script_params("roles_plot"),
     shell:
         RUN
 
@@ -86,6 +86,6 @@ rule roles_heat_plot:
     conda:
         ENVIRONMENT
     params:
-        **script("roles_heat_plot"),
+        **script_params("roles_heat_plot"),
     shell:
         RUN

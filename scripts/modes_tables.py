@@ -12,7 +12,7 @@ from eigensweep.studies.frames import stacked
 from eigensweep.studies.modes.config import Modes
 
 
-def main(study: Modes, solves: list[Path], polygons: list[Path]) -> Files:
+def main(study: Modes, solves: list[Path], references: list[Path], polygons: list[Path]) -> Files:
     tables, names = {}, ("eigenvectors.parquet", "eigenvalues.csv")
     for name, files in zip(names, zip(*map(read_block, solves), strict=True), strict=True):
         parts = (read_parquets([file]) for file in files)

@@ -32,6 +32,7 @@ def test_the_slurm_profile_gives_the_local_results_in_few_jobs(slurm, project, l
     project.run(*TABLES, "--profile", "profiles/slurm", *QUICK_SLURM, cores=None)
     assert tables(project) == local
     assert 0 < len(jobs(slurm)) - before <= 12
+    assert all("JobState=COMPLETED" in job for job in jobs(slurm)[before:])
 
 
 def test_the_generic_profile_does_too_from_an_installed_package(slurm, tmp_path, local):
@@ -39,6 +40,7 @@ def test_the_generic_profile_does_too_from_an_installed_package(slurm, tmp_path,
     project.command("run", *TABLES, "--profile", "profiles/generic", *QUICK)
     assert tables(project) == local
     assert 0 < len(jobs(slurm)) - before <= 12
+    assert all("JobState=COMPLETED" in job for job in jobs(slurm)[before:])
 
 
 @pytest.mark.parametrize("profile", ["slurm", "generic"])

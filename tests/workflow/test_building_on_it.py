@@ -92,7 +92,7 @@ def test_its_config_runs_again_in_place_with_the_same_numbers(tmp_path):
         for picture in (project.results / name).glob("*.png"):
             assert study.figure(picture.stem).axes
     assert not list(project.results.glob("*/edited"))
-    assert "Removed 4 unused" in project.command("clean", "studies.yaml", "--delete")
+    assert "Removed 5 unused" in project.command("clean", "studies.yaml", "--delete")
 
     # Its own result is no input for a study.
     words = "kernels", "results/kernels/edges.csv", "--name=kernels"

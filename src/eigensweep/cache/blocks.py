@@ -13,7 +13,7 @@ from typing import Any
 
 from eigensweep.cache.costs import Cost
 from eigensweep.cache.keys import code_key, digest
-from eigensweep.cache.manifest import BLOCK_MANIFEST, is_whole
+from eigensweep.cache.manifest import BLOCK_MANIFEST, is_whole, staged
 from eigensweep.places import CACHE
 
 # Long enough to repay a job's start-up, short enough to lose little in a crash.
@@ -54,8 +54,7 @@ class Block:
 
     @cached_property
     def is_ready(self) -> bool:
-        """Whole, and stamped by Snakemake, which would delete the output of an interrupted job."""
-        return (self.path / ".snakemake_timestamp").exists() and is_whole(self.path)
+        return is_whole(self.path)
 
     @property
     def is_doubtful(self) -> bool:
@@ -65,15 +64,10 @@ class Block:
         return str(self.path), self.of.key, self.first, self.last, vars(self.of.settings)
 
     def set_aside(self) -> None:
-        """Out of Snakemake's sight. The block's next job takes it back if it is whole."""
+        """Take a damaged block out of Snakemake's sight, so that it is made again."""
         if self.path.exists():
             shutil.rmtree(staged(self.path), ignore_errors=True)
             self.path.rename(staged(self.path))
-
-
-def staged(block: Path) -> Path:
-    """Where a block lies until its job ends, since Snakemake deletes a failed job's outputs."""
-    return block.with_name(f".{block.name}")
 
 
 def cut_into_blocks(computations: Iterable[Computation]) -> dict[str, list[Block]]:

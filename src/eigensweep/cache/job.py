@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import os
 import shutil
 import sys
 import traceback
@@ -11,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from eigensweep.cache import manifest
-from eigensweep.cache.blocks import staged
 from eigensweep.cache.keys import code_key, source_stamp
 from eigensweep.cache.lock import lock
 
@@ -51,12 +51,18 @@ def write_blocks(main: Script, settings: type, noun: str) -> None:
 
     with _reported(lambda: task or f"the first {noun}"):
         for path, key, first, last, given in blocks:
-            if not manifest.is_whole(folder := staged(Path(path))):
+            if not manifest.is_whole(folder := manifest.staged(Path(path))):
                 shutil.rmtree(folder, ignore_errors=True)
                 files = main(settings(**given), items(first, last, given), **inputs)
                 manifest.write_files(folder, files, folder / manifest.BLOCK_MANIFEST, key)
-    for path, *_ in blocks:
-        staged(Path(path)).replace(path)
+            shutil.copytree(folder, path, copy_function=_link, dirs_exist_ok=True)
+
+
+def _link(source: str, target: str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:  # some file systems have no hard links
+        shutil.copy2(source, target)
 
 
 def write_output(main: Script, study: Any = None) -> None:

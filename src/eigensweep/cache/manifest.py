@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
@@ -60,6 +61,11 @@ def withdraw(manifest: Path, folder: Path) -> None:
     manifest.unlink(missing_ok=True)
 
 
+def staged(block: Path) -> Path:
+    """Where a block is made and kept until read, as Snakemake deletes a failed job's outputs."""
+    return block.with_name(f".{block.name}")
+
+
 def is_whole(block: Path) -> bool:
     """Whether each of a block's files is there at full length."""
     files = read_manifest(block / BLOCK_MANIFEST).files
@@ -69,6 +75,7 @@ def is_whole(block: Path) -> bool:
 
 def read_block(block: Path) -> list[bytes]:
     """The content of a block's files, in order. Damage voids the block, which is then remade."""
+    shutil.rmtree(staged(block), ignore_errors=True)
     files = read_manifest(block / BLOCK_MANIFEST).files
     contents = {name: (block / name).read_bytes() for name in files}
     damaged = [block / name for name in files if checksum(contents[name]) != files[name]]

@@ -60,6 +60,7 @@ def announce(jobs: Sequence[Cost], cores: int, local: bool) -> None:
     if not claim_folder():
         raise ValueError(BUSY)
     require_room(jobs, local)
+    LOGS.mkdir(parents=True, exist_ok=True)  # for a scheduler's logs
     if local and (seconds := expected_seconds(jobs, cores)) > QUIET_SECONDS:
         print(f"All the studies should take about {in_time_units(seconds)}.", file=sys.stderr)
     threading.Thread(target=_signs_of_life, daemon=True).start()

@@ -54,7 +54,8 @@ def summary(trials: pd.DataFrame) -> pd.DataFrame:
     cells = trials.groupby("m")
     table = pd.DataFrame({"trials": cells.size(), "epsilon": cells["epsilon"].first()})
     for error in ERRORS:
-        mean, deviation = cells[error].mean(skipna=False), cells[error].std(skipna=False)
+        mean, deviation = cells[error].mean(), cells[error].std()
+        mean[cells[error].count() < table["trials"]] = np.nan  # no trial is left out of a mean
         half = margin(deviation / np.sqrt(table["trials"]), table["trials"] - 1)
         table[f"{error}_mean"], table[f"{error}_sd"] = mean, deviation
         table[f"{error}_ci_low"], table[f"{error}_ci_high"] = mean - half, mean + half
