@@ -10,6 +10,7 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.timing import ROOT, Row, duration
 from eigensweep.cache.blocks import Block, job_cost
 from eigensweep.cache.keys import source_stamp
 from eigensweep.studies.kinds import resolve

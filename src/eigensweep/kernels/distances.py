@@ -22,12 +22,42 @@ LEAST_TRUSTED = 1e-200
 
 
 def bilinear_dists(kernel: Any) -> np.ndarray:
-    """K_ii + K_jj − 2K_ij: squared Euclidean distances, if K is positive semidefinite."""
+    """K_ii + K_jj − 2K_ij: squared Euclidean distances, if K is positive semidefinite.
+
+    Parameters
+    ----------
+    kernel : (n, n) array or sparse matrix
+        Symmetric.
+
+    Returns
+    -------
+    array of shape (n, n)
+
+    Examples
+    --------
+    >>> float(bilinear_dists([[2, 1], [1, 2]])[0, 1])
+    2.0
+    """
     return _bilinear(dense_symmetric(kernel, "the kernel"))
 
 
 def bilinear_kern(distances: Any) -> np.ndarray:
-    """The kernel with zero row sums that has these `bilinear_dists`."""
+    """The kernel with zero row sums that has these `bilinear_dists`.
+
+    Parameters
+    ----------
+    distances : (n, n) array
+        Symmetric, and squared.
+
+    Returns
+    -------
+    array of shape (n, n)
+
+    Examples
+    --------
+    >>> bilinear_kern([[0, 2], [2, 0]])[0]
+    array([ 0.5, -0.5])
+    """
     distances = dense_symmetric(distances, "the distances")
     means = distances.mean(axis=0)
     return (np.add.outer(means, means) - distances - means.mean()) / 2
@@ -44,8 +74,21 @@ def _adjusted(part: Grounded) -> np.ndarray:
 
 
 def resistance(laplacian: Any, *, pairs: Any = None) -> np.ndarray:
-    """Effective resistances, infinite between components; or only those of these `pairs`.
+    """Effective resistances (e_i − e_j)ᵀ L⁺ (e_i − e_j), infinite between components.
 
+    Parameters
+    ----------
+    laplacian : (n, n) array, sparse matrix or NetworkX graph
+        D − W, whose weights are conductances.
+    pairs : list of pairs of nodes, optional
+        Solve for these alone, with no dense matrix.
+
+    Returns
+    -------
+    array of shape (n, n), or (len(pairs),)
+
+    Examples
+    --------
     >>> float(resistance([[2, -2, 0], [-2, 6, -4], [0, -4, 4]])[0, 2].round(12))
     0.75
     """
@@ -56,7 +99,26 @@ def resistance(laplacian: Any, *, pairs: Any = None) -> np.ndarray:
 
 
 def adjusted_forest_dists(laplacian: Any, beta: float = 1.0, *, pairs: Any = None) -> np.ndarray:
-    """β · bilinear_dists(Q), which tends to the resistance as β grows; or only these `pairs`."""
+    """β (Q_ii + Q_jj − 2Q_ij) for the forest kernel Q. It tends to the resistance as β grows.
+
+    Parameters
+    ----------
+    laplacian : (n, n) array, sparse matrix or NetworkX graph
+        D − W, whose weights are conductances.
+    beta : float
+        Positive; the larger, the farther the kernel reaches.
+    pairs : list of pairs of nodes, optional
+        Solve for these alone, with no dense matrix.
+
+    Returns
+    -------
+    array of shape (n, n), or (len(pairs),)
+
+    Examples
+    --------
+    >>> float(adjusted_forest_dists([[1, -1], [-1, 1]])[0, 1].round(3))
+    0.667
+    """
     excess, weights = inverse_beta(beta), weights_of(laplacian)
     if pairs is not None:
         return pair_distances(weights, excess, pairs)
@@ -76,6 +138,22 @@ def generalized_graph_dists(laplacian: Any, beta: float = 1.0) -> np.ndarray:
     """−ln(forest_correlation) · ln(e + β^(2/n)) · (β − 1)/ln β.
 
     It tends to the number of hops as β → 0 and, on a connected graph, to the resistance as β → ∞.
+
+    Parameters
+    ----------
+    laplacian : (n, n) array, sparse matrix or NetworkX graph
+        D − W, whose weights are conductances.
+    beta : float
+        Positive; the larger, the farther the kernel reaches.
+
+    Returns
+    -------
+    array of shape (n, n)
+
+    Examples
+    --------
+    >>> float(generalized_graph_dists([[1, -1], [-1, 1]], beta=1e-9)[0, 1].round(3))
+    1.0
     """
     excess, weights = inverse_beta(beta), weights_of(laplacian)
     log_beta = math.log(beta)

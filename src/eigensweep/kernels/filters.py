@@ -16,7 +16,24 @@ TIE = 1e-11
 
 
 def threshold_value(kernel: Any, t: float) -> np.ndarray:
-    """The graph of the off-diagonal entries that are at least `t`."""
+    """The graph of the off-diagonal entries that are at least `t`.
+
+    Parameters
+    ----------
+    kernel : (n, n) array or sparse matrix
+        Symmetric.
+    t : float
+
+    Returns
+    -------
+    bool array of shape (n, n)
+        True where there is an edge.
+
+    Examples
+    --------
+    >>> threshold_value([[1, 0.8, 0.1], [0.8, 1, 0.5], [0.1, 0.5, 1]], 0.6)[0]
+    array([False,  True, False])
+    """
     if real_array(t, "t").ndim:
         raise ValueError("t must be one number")
     return _at_least(dense_symmetric(kernel, "the kernel"), t)
@@ -30,7 +47,25 @@ def _at_least(kernel: np.ndarray, threshold: float) -> np.ndarray:
 
 
 def threshold_connected(kernel: Any) -> np.ndarray:
-    """`threshold_value` at the largest threshold that leaves the graph connected."""
+    """`threshold_value` at the largest threshold that leaves the graph connected.
+
+    Parameters
+    ----------
+    kernel : (n, n) array or sparse matrix
+        Symmetric.
+
+    Returns
+    -------
+    bool array of shape (n, n)
+        True where there is an edge.
+
+    Examples
+    --------
+    >>> threshold_connected([[1, 0.8, 0.1], [0.8, 1, 0.5], [0.1, 0.5, 1]]) * 1
+    array([[0, 1, 0],
+           [1, 0, 1],
+           [0, 1, 0]])
+    """
     kernel = dense_symmetric(kernel, "the kernel")
     # Prim's algorithm: the threshold is the weakest edge of a maximum spanning tree.
     ceiling, best = np.full(len(kernel), np.inf), np.full(len(kernel), -np.inf)
@@ -46,6 +81,17 @@ def threshold_connected(kernel: Any) -> np.ndarray:
 def sinkhorn(kernel: Any) -> np.ndarray | sparse.csr_array:
     """The doubly stochastic matrix diag(r) K diag(c); sparse if K is.
 
+    Parameters
+    ----------
+    kernel : (n, n) array or sparse matrix
+        With no negative entry. One that has no such scaling is refused.
+
+    Returns
+    -------
+    (n, n) array or sparse matrix
+
+    Examples
+    --------
     >>> sinkhorn([[8, 2], [2, 8]]).round(12)
     array([[0.8, 0.2],
            [0.2, 0.8]])
@@ -80,12 +126,31 @@ def _require_total_support(pattern: sparse.csr_array) -> None:
     # With that permutation on the diagonal, any other differs from it by cycles.
     labels = connected_components(pattern[row_of], connection="strong")[1]
     rows, columns = pattern[row_of].nonzero()
-    for stray in np.flatnonzero(labels[rows] != labels[columns])[:1]:
+    if (strays := labels[rows] != labels[columns]).any():
+        stray = strays.argmax()
         raise ValueError(
             f"{refusal} and passes through entry ({row_of[rows[stray]]}, {columns[stray]})"
         )
 
 
 def doubly_stochastic_filter(kernel: Any) -> np.ndarray:
-    """`sinkhorn`, then `threshold_connected`."""
+    """The graph that `threshold_connected` keeps of the kernel's `sinkhorn` scaling.
+
+    Parameters
+    ----------
+    kernel : (n, n) array or sparse matrix
+        Symmetric.
+
+    Returns
+    -------
+    bool array of shape (n, n)
+        True where there is an edge.
+
+    Examples
+    --------
+    >>> doubly_stochastic_filter([[1, 0.8, 0.1], [0.8, 1, 0.5], [0.1, 0.5, 1]]) * 1
+    array([[0, 1, 0],
+           [1, 0, 1],
+           [0, 1, 0]])
+    """
     return threshold_connected(sinkhorn(dense_symmetric(kernel, "the kernel")))

@@ -54,7 +54,8 @@ def asymmetry(matrix: np.ndarray) -> tuple[int, int] | None:
     for rows, columns in tiles(len(matrix)):
         if not np.array_equal(matrix[rows, columns], mirror := matrix[columns, rows].T):
             allowed = allowed or SYMMETRY_TOLERANCE * np.abs(matrix).max()
-            for i, j in np.argwhere(np.abs(matrix[rows, columns] - mirror) > allowed)[:1].tolist():
+            if len(wrong := np.argwhere(np.abs(matrix[rows, columns] - mirror) > allowed)):
+                i, j = wrong[0].tolist()
                 return rows.start + i, columns.start + j
     return None
 
@@ -95,7 +96,8 @@ def weights_of(laplacian: Any) -> Weights:
         weights = checked_weights(weights, range(len(degrees)))
     sums = degrees - weights @ np.ones(len(degrees))
     # Loose enough for a Laplacian that was made in single precision.
-    for row in np.flatnonzero(~np.isfinite(sums) | (np.abs(sums) > 1e-5 * np.abs(degrees)))[:1]:
+    if (wrong := ~np.isfinite(sums) | (np.abs(sums) > 1e-5 * np.abs(degrees))).any():
+        row = wrong.argmax()
         raise ValueError(
             f"row {row} of {name} sums to {sums[row]:g}, and those of D − W sum to zero"
         )

@@ -12,8 +12,23 @@ from eigensweep.kernels.solves import ADVICE, forest_columns
 
 
 def forest(laplacian: Any, beta: float = 1.0, *, columns: Any = None) -> np.ndarray:
-    """Q = (I + βL)⁻¹, which is doubly stochastic; or only these `columns`, by sparse solves.
+    """The forest kernel Q = (I + βL)⁻¹, which is doubly stochastic.
 
+    Parameters
+    ----------
+    laplacian : (n, n) array, sparse matrix or NetworkX graph
+        D − W, whose weights are conductances.
+    beta : float
+        Positive; the larger, the farther the kernel reaches.
+    columns : list of nodes, optional
+        Solve for these alone, with no dense matrix.
+
+    Returns
+    -------
+    array of shape (n, n), or (n, len(columns))
+
+    Examples
+    --------
     >>> forest([[1, -1], [-1, 1]]) * 3
     array([[2., 1.],
            [1., 2.]])
@@ -29,7 +44,24 @@ def forest(laplacian: Any, beta: float = 1.0, *, columns: Any = None) -> np.ndar
 
 
 def forest_correlation(laplacian: Any, beta: float = 1.0) -> np.ndarray:
-    """Q_ij / √(Q_ii Q_jj)"""
+    """Q_ij / √(Q_ii Q_jj), for the forest kernel Q = (I + βL)⁻¹.
+
+    Parameters
+    ----------
+    laplacian : (n, n) array, sparse matrix or NetworkX graph
+        D − W, whose weights are conductances.
+    beta : float
+        Positive; the larger, the farther the kernel reaches.
+
+    Returns
+    -------
+    array of shape (n, n)
+
+    Examples
+    --------
+    >>> float(forest_correlation([[1, -1], [-1, 1]])[0, 1].round(12))
+    0.5
+    """
     kernel = forest(laplacian, beta)
     roots = np.sqrt(kernel.diagonal())
     kernel /= np.outer(roots, roots)
@@ -38,7 +70,25 @@ def forest_correlation(laplacian: Any, beta: float = 1.0) -> np.ndarray:
 
 
 def heat(laplacian: Any, t: float = 1.0) -> np.ndarray:
-    """exp(−tL)"""
+    """The heat kernel exp(−tL).
+
+    Parameters
+    ----------
+    laplacian : (n, n) array, sparse matrix or NetworkX graph
+        D − W, whose weights are conductances.
+    t : float
+        The time; positive.
+
+    Returns
+    -------
+    array of shape (n, n)
+        Its errors are relative to its largest entry.
+
+    Examples
+    --------
+    >>> float(heat([[1, -1], [-1, 1]], t=np.log(2) / 2)[0, 0].round(12))
+    0.75
+    """
     time = positive_number(t, "t")
 
     def block(weights: Weights) -> np.ndarray:
@@ -55,7 +105,24 @@ def heat(laplacian: Any, t: float = 1.0) -> np.ndarray:
 
 
 def pagerank(laplacian: Any, alpha: float = 0.85) -> np.ndarray:
-    """(1 − α)(I − αD⁻¹W)⁻¹. Row i is the PageRank of a walk that restarts at node i."""
+    """(1 − α)(I − αD⁻¹W)⁻¹. Row i is the PageRank of a walk that restarts at node i.
+
+    Parameters
+    ----------
+    laplacian : (n, n) array, sparse matrix or NetworkX graph
+        D − W, whose weights are conductances.
+    alpha : float
+        The chance that a step does not restart, between 0 and 1.
+
+    Returns
+    -------
+    array of shape (n, n)
+
+    Examples
+    --------
+    >>> pagerank([[1, -1], [-1, 1]], alpha=0.5)[0].round(3)
+    array([0.667, 0.333])
+    """
     if positive_number(alpha, "alpha") >= 1:
         raise ValueError(f"alpha must be below 1, not {alpha}")
 

@@ -79,8 +79,8 @@ def _indices(given: Any, size: int, name: str, shape: tuple[int, ...]) -> np.nda
     array = np.asarray(given)
     if array.dtype.kind not in "iu" or array.ndim != len(shape) + 1 or array.shape[1:] != shape:
         raise ValueError(f"{name} must be a list of {'pairs of ' * len(shape)}row numbers")
-    for wrong in array[(array < 0) | (array >= size)][:1]:
-        raise ValueError(f"{name} has {wrong}, and the rows are 0 to {size - 1}")
+    if len(wrong := array[(array < 0) | (array >= size)]):
+        raise ValueError(f"{name} has {wrong[0]}, and the rows are 0 to {size - 1}")
     return array
 
 

@@ -23,6 +23,17 @@ def hinton(matrix: Any, ax: Axes | None = None, *, labels: Sequence[object] | No
     A matrix with over 70 rows or columns is drawn as a heat map, in which a pixel that covers
     several entries shows the largest, and the colours span the entries off the diagonal.
     `labels` name the rows and columns of a square matrix.
+
+    Parameters
+    ----------
+    matrix : 2-D array or sparse matrix
+    ax : Axes, optional
+        By default pyplot's current one.
+    labels : list, optional
+
+    Returns
+    -------
+    Axes
     """
     values = matrix if sparse.issparse(matrix) else real_array(matrix, "the matrix")
     if values.ndim != 2 or 0 in values.shape:

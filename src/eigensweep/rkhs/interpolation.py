@@ -33,10 +33,22 @@ class Interpolant:
 
 
 def interpolate(kernel: RadialKernel, points: Any, values: Any) -> Interpolant:
-    """The least-norm function with these `values`, shape (n,) or (n, k), at `points`, shape (n, d).
+    """The function of least norm with these measurements: Σ α_j Kφ_j, where φ_i(Kφ_j) α = y.
 
-    In place of points, give `Functionals`, or a list of them to take one after another.
+    Parameters
+    ----------
+    kernel : RadialKernel
+    points : array of shape (n, d), Functionals, or a list of Functionals
+        What is measured: the values at points, or any functionals φ_j.
+    values : array of shape (n,) or (n, k)
 
+    Returns
+    -------
+    Interpolant
+        Call it with points or functionals.
+
+    Examples
+    --------
     >>> from eigensweep.rkhs import Gaussian
     >>> interpolate(Gaussian(1.0), [0, 1], [3, 5])([0, 1]).round(12)
     array([3., 5.])
@@ -67,6 +79,22 @@ def extend(points: Any, values: Any, new_points: Any, *, neighbors: int = 20) ->
 
     Each new point gets the Matérn interpolant of its nearest `neighbors`, taken about their mean.
     The cost is linear in the points. Copies of one point count once, with their mean value.
+
+    Parameters
+    ----------
+    points : array of shape (n, d)
+    values : array of shape (n,) or (n, k)
+    new_points : array of shape (m, d)
+    neighbors : int
+
+    Returns
+    -------
+    array of shape (m,) or (m, k)
+
+    Examples
+    --------
+    >>> extend([0, 1, 2], [5, 7, 9], [1]).round(6)
+    array([7.])
     """
     points, new_points = point_array(points), point_array(new_points, "new_points")
     values, neighbors = _data(values, len(points)), whole_number(neighbors, "neighbors", 1, 1000)

@@ -23,6 +23,25 @@ def graphwave(
     With Ψ = exp(−sL), it holds the real and imaginary parts of (1/n) Σ_j exp(i t Ψ_ja), for each
     scale s and sample point t.
 
+    Parameters
+    ----------
+    graph : (n, n) array, sparse matrix or NetworkX graph
+        Symmetric weights that are not negative. Loops are dropped.
+    scales : list of float, optional
+        The times s. By default 0.5, 1, 2 and 4 over the Laplacian's mean diagonal.
+    sample_points : list of float, optional
+        The arguments t. By default 4, 8, …, 100.
+    normalization : str
+        "symmetric" or "unnormalized".
+    nodes : list of ids, optional
+
+    Returns
+    -------
+    DataFrame
+        Indexed by node, with two columns for each s and t. Values are right to about 1e-8.
+
+    Examples
+    --------
     >>> graphwave([[0, 1], [1, 0]], scales=[1.0], sample_points=[2.0]).round(4)
        s1_t2_re  s1_t2_im
     0    0.5354    0.8338
@@ -31,8 +50,8 @@ def graphwave(
     weights, ids = as_adjacency(graph)
     places = {node: place for place, node in enumerate(ids)}
     chosen = list(ids if nodes is None else nodes)
-    for missing in (node for node in chosen if node not in places):
-        raise ValueError(f"nodes has {missing!r}, which is not in the graph")
+    if missing := [node for node in chosen if node not in places]:
+        raise ValueError(f"nodes has {missing[0]!r}, which is not in the graph")
     waves = HeatWaves(weights, normalization, scales, sample_points)
     rows = waves.embedding(np.array([places[node] for node in chosen], dtype=int))
     index = pd.Index(chosen, tupleize_cols=False)

@@ -23,12 +23,31 @@ def eigenpairs(
     kernel: str = "indicator",
     normalization: str = "unnormalized",
 ) -> Eigenpairs:
-    """The `k` lowest eigenpairs of the Laplacian of a graph on `points`, shape (n, d).
+    """The `k` lowest eigenpairs of the Laplacian L = D − W of a graph on points.
 
-    With `radius`, points at most that far apart are joined, and the weight function integrates
-    to one: 1/(π radius²) for the indicator in the plane. With `neighbors`, two points are joined
-    when either is among that many nearest the other, and the largest weight is 1.
+    Parameters
+    ----------
+    points : array of shape (n, d)
+    k : int
+    radius : float, optional
+        Join points at most this far apart. The weight function integrates to one: it is 1/(π
+        radius²) for the indicator in the plane.
+    neighbors : int, optional
+        Instead, join two points when either is among this many nearest the other. The largest
+        weight is 1.
+    kernel : str
+        "indicator" or "gaussian".
+    normalization : str
+        "unnormalized", "symmetric", "random_walk", "density_corrected" or "sinkhorn".
 
+    Returns
+    -------
+    Eigenpairs
+        Ascending `values` of shape (k,), right to 1e-8 relative; unit `vectors` of shape (n, k);
+        their `residuals`; and the number of `components`.
+
+    Examples
+    --------
     >>> eigenpairs([[0.0], [1.0], [2.0]], 3, radius=1).values.round(12)
     array([0. , 0.5, 1.5])
     """
@@ -58,8 +77,24 @@ def eigenpairs(
 
 
 def graph_eigenpairs(graph: Any, k: int, *, normalization: str = "unnormalized") -> Eigenpairs:
-    """The `k` lowest eigenpairs of the Laplacian of an adjacency matrix or a NetworkX graph.
+    """The `k` lowest eigenpairs of a graph's Laplacian L = D − W.
 
+    Parameters
+    ----------
+    graph : (n, n) array, sparse matrix or NetworkX graph
+        Symmetric weights that are not negative. Loops are dropped.
+    k : int
+    normalization : str
+        "unnormalized", "symmetric", "random_walk", "density_corrected" or "sinkhorn".
+
+    Returns
+    -------
+    Eigenpairs
+        Ascending `values` of shape (k,), right to 1e-8 relative; unit `vectors` of shape (n, k);
+        their `residuals`; and the number of `components`.
+
+    Examples
+    --------
     >>> graph_eigenpairs([[0, 1, 0], [1, 0, 1], [0, 1, 0]], 3).values.round(12)
     array([0., 1., 3.])
     """
