@@ -7,6 +7,8 @@ __version__ = "0.2.0"
 _HOMES = {
     "SNAKEFILE": "places",
     "load": "studies.stored",
+    "read_graph": "io.graphs",
+    "read_points": "io.points",
     "run": "studies.running",
     "Eigenpairs": "solvers.lowest",
     "eigenpairs": "solvers.interface",

@@ -14,11 +14,13 @@ SYMMETRY_TOLERANCE = 1e-10
 
 
 def as_adjacency(graph: Any) -> tuple[sparse.csr_array, Sequence[Hashable]]:
-    """The symmetric, loop-free weights of a matrix or NetworkX graph, and its node ids."""
+    """The symmetric, loop-free weights and the node ids of any graph that a user may pass."""
     nodes: Sequence[Hashable]
     if hasattr(graph, "is_multigraph"):
         nodes = list(graph)
         weights = square_matrix(_networkx_weights(graph, nodes), "the graph")
+    elif hasattr(graph, "ids") and hasattr(graph, "weights"):
+        weights, nodes = square_matrix(graph.weights, "the graph"), graph.ids
     else:
         weights = square_matrix(graph, "the adjacency matrix")
         nodes = range(weights.shape[0])

@@ -28,9 +28,10 @@ class NamedGraph:
     weights: sparse.csr_array
 
 
-def read_graph(path: Path) -> NamedGraph:
+def read_graph(path: Path | str) -> NamedGraph:
     import networkx as nx
 
+    path = Path(path)
     with blaming(path, "graph", KeyError, SyntaxError, zipfile.BadZipFile, nx.NetworkXError):
         match Path(path.name.lower().removesuffix(".gz")).suffix:
             case ".mtx":

@@ -23,13 +23,15 @@ class PointTable:
     """Numbers or text."""
     columns: list[str]
     """The names of the coordinates."""
+    faces: np.ndarray | None = None
+    """Of a mesh: (f, 3) rows of `points`."""
 
 
 def read_points(
-    path: Path, columns: Sequence[str] = (), id_column: str = "", color_column: str = ""
+    path: Path | str, columns: Sequence[str] = (), id_column: str = "", color_column: str = ""
 ) -> PointTable:
     """Columns are given by name, or by number from 1. What is not given is told from the file."""
-    with blaming(path, "points"):
+    with blaming(path := Path(path), "points"):
         stored = _columns(path)
         header, table = stored.header, stored.values
         names = header or [str(number) for number in range(1, len(table) + 1)]

@@ -37,9 +37,9 @@ class Study(BaseModel):
     def figure_scripts(self) -> list[str]:
         """Also the names of their rules."""
 
-    @abstractmethod
     def files(self) -> list[Path]:
         """The user's files that it reads."""
+        return []
 
     def choices(self) -> dict[str, list[Any]]:
         fields = type(self).model_fields

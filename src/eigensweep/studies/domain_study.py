@@ -18,20 +18,11 @@ from eigensweep.geometry.domains import DOMAINS
 from eigensweep.geometry.sampling import SAMPLERS
 from eigensweep.graphs.normalizations import NORMALIZATIONS
 from eigensweep.graphs.weights import KERNELS
-from eigensweep.studies.base import Study, Variant
-from eigensweep.studies.sources import once, user_files
+from eigensweep.studies.base import Variant
+from eigensweep.studies.shape_study import ShapeStudy
+from eigensweep.studies.sources import once
 
 MOST_MESH_PAIRS = 200
-
-
-@once
-def definition(name: str) -> str:
-    """What stands for a domain in a cache key: a file's polygon, never its path."""
-    if name in DOMAINS:
-        return name
-    from eigensweep.io.polygons import read_polygon
-
-    return read_polygon(Path(name).expanduser())
 
 
 Size = Annotated[int, Field(ge=2, le=2**27), NUMBER]
@@ -39,7 +30,7 @@ Index = Annotated[int, Field(ge=1, le=1000), NUMBER]
 DomainName = Annotated[str, *name_or_file(DOMAINS)]
 
 
-class DomainStudy(Study):
+class DomainStudy(ShapeStudy):
     domain: Annotated[list[DomainName], *SWEPT] = Field(
         [Setup.domain], description="Where the points are drawn. A file holds a polygon."
     )
@@ -96,20 +87,20 @@ class DomainStudy(Study):
             self.check(problem)
         return self
 
-    def files(self) -> list[Path]:
-        return user_files(self.domain, DOMAINS)
+    def shape_files(self) -> list[str]:
+        return [name for name in self.domain if name not in DOMAINS]
 
     def sources(self) -> dict[str, Any]:
-        return {"polygons": [_polygon(definition(n)) for n in self.domain if n not in DOMAINS]}
+        return {"polygons": [_polygon(self.definition(name)) for name in self.shape_files()]}
 
     def definitions(self, polygons: list[Path]) -> dict[str, str]:
         """Of each domain, given the files that `sources` named."""
         texts = (path.read_text() for path in polygons)
         return {name: name if name in DOMAINS else next(texts) for name in self.domain}
 
-
-def problem_of(variant: Variant, m: int, count: int) -> Problem:
-    return Problem.of(variant | {"domain": definition(variant["domain"]), "m": m, "count": count})
+    def problem_of(self, variant: Variant, m: int, count: int) -> Problem:
+        domain = self.definition(variant["domain"])
+        return Problem.of(variant | {"domain": domain, "m": m, "count": count})
 
 
 @once

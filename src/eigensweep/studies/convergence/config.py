@@ -18,7 +18,6 @@ from eigensweep.studies.domain_study import (
     Size,
     mesh_references,
     on_domain,
-    problem_of,
     require_meshable,
     solve_cost,
 )
@@ -58,7 +57,7 @@ class Convergence(DomainStudy):
     )
 
     def problems(self, variant: Variant) -> Iterator[Problem]:
-        return (problem_of(variant, m, variant["eigenvectors"]) for m in self.sizes)
+        return (self.problem_of(variant, m, variant["eigenvectors"]) for m in self.sizes)
 
     def check(self, setup: Problem) -> None:
         count = setup.count
@@ -81,7 +80,7 @@ class Convergence(DomainStudy):
         return mesh_references(next(self.problems(variant)), whole=True)
 
     def trials_at(self, variant: Variant, m: int) -> Computation:
-        problem = problem_of(variant, m, variant["eigenvectors"])
+        problem = self.problem_of(variant, m, variant["eigenvectors"])
         one = on_domain(
             "convergence_trials", problem, solve_cost(problem), self.references(variant)
         )

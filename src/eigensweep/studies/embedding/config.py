@@ -1,24 +1,17 @@
 """The config of an embedding study, and what it computes."""
 
-import json
 from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from eigensweep.cache.blocks import Computation
 from eigensweep.cache.costs import Cost
-from eigensweep.cache.keys import snapshot
-from eigensweep.config.fields import LIST, NUMBER, SWEPT, TEXT, Seed, name_or_file, one_of, plain
+from eigensweep.config.fields import NUMBER, SWEPT, Seed, name_or_file, one_of, plain
 from eigensweep.geometry.sheets import SHEETS
-from eigensweep.io.arrays import array_bytes
-from eigensweep.studies.base import Study, Variant
+from eigensweep.studies.base import Variant
 from eigensweep.studies.embedding.settings import Embed
-from eigensweep.studies.sources import once, user_files
-
-if TYPE_CHECKING:
-    from eigensweep.io.points import PointTable
+from eigensweep.studies.points_study import PointsStudy
 
 BORROWED = ("lle", "isomap")
 METHODS = ("unfolding", "hessian", "laplacian", "diffusion", *BORROWED)
@@ -27,23 +20,7 @@ SPECTRAL = ("laplacian", "diffusion")
 AUTO = BeforeValidator(lambda value: 0 if plain(value) == "auto" else value)
 
 
-@once
-def _read(name: str, columns: tuple[str, ...], id_column: str, color_column: str) -> "PointTable":
-    from eigensweep.io.points import read_points
-
-    return read_points(Path(name).expanduser(), columns, id_column, color_column)
-
-
-@once
-def _snapshots(*arguments: Any) -> tuple[str, str]:
-    """Of the points, and of the names, which change no number."""
-    table = _read(*arguments)
-    colors = None if table.colors is None else table.colors.tolist()
-    names = json.dumps({"ids": table.ids, "colors": colors, "columns": table.columns}).encode()
-    return snapshot(array_bytes({"points": table.points}), ".npz"), snapshot(names, ".json")
-
-
-class Embedding(Study):
+class Embedding(PointsStudy):
     """Unroll curved data, and score the result."""
 
     kind: Literal["embedding"]
@@ -74,12 +51,6 @@ class Embedding(Study):
     dimensions: Annotated[int, Field(ge=1, le=20), NUMBER] = Field(
         2, description="Of the embedding."
     )
-    columns: Annotated[list[Annotated[str, TEXT]], *LIST] | None = Field(
-        None,
-        description="A file's coordinates, by name or by number from 1; by default told from it.",
-    )
-    id_column: Annotated[str, TEXT] = Field("", description="Likewise, its ids.")
-    color_column: Annotated[str, TEXT] = Field("", description="Likewise, what to colour by.")
 
     @model_validator(mode="after")
     def _there_are_enough_points(self) -> Self:
@@ -92,11 +63,8 @@ class Embedding(Study):
                 raise ValueError(f"{name} has {size} points, and these settings need over {most}")
         return self
 
-    def _reading(self, name: str) -> tuple[Any, ...]:
-        return name, tuple(self.columns or ()), self.id_column, self.color_column
-
     def _shape(self, name: str) -> tuple[int, ...]:
-        return (self.samples, 3) if name in SHEETS else _read(*self._reading(name)).points.shape
+        return (self.samples, 3) if name in SHEETS else self.load_points(name).points.shape
 
     def embed(self, variant: Variant) -> Embed:
         is_built_in, is_spectral = variant["points"] in SHEETS, variant["method"] in SPECTRAL
@@ -114,7 +82,7 @@ class Embedding(Study):
 
     def solve(self, variant: Variant) -> Computation:
         name = variant["points"]
-        inputs = {} if name in SHEETS else {"points": _snapshots(*self._reading(name))[0]}
+        inputs = {} if name in SHEETS else {"points": self.points_snapshots(name)[0]}
         cost = self._cost(variant, *self._shape(name))
         return Computation("embedding_solve", self.embed(variant), cost, inputs)
 
@@ -122,14 +90,14 @@ class Embedding(Study):
         return map(self.solve, self.variants())
 
     def sources(self) -> dict[str, Any]:
-        pairs = [_snapshots(*self._reading(name)) for name in self.points if name not in SHEETS]
+        pairs = list(map(self.points_snapshots, self.point_files()))
         return {"points": [pair[0] for pair in pairs], "names": [pair[1] for pair in pairs]}
 
     def figure_scripts(self) -> list[str]:
         return ["embedding_plot"]
 
-    def files(self) -> list[Path]:
-        return user_files(self.points, SHEETS)
+    def point_files(self) -> list[str]:
+        return [name for name in self.points if name not in SHEETS]
 
     def _cost(self, variant: Variant, size: int, coordinates: int) -> Cost:
         entries = size * (variant["neighbors"] or 60) * self.dimensions

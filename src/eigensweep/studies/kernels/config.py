@@ -1,7 +1,6 @@
 """The config of a kernels study, and what it computes."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -9,17 +8,14 @@ from pydantic import Field, model_validator
 from eigensweep.cache.blocks import Computation
 from eigensweep.cache.costs import Cost
 from eigensweep.config.fields import NUMBER, SWEPT
-from eigensweep.studies import graph_study
-from eigensweep.studies.base import Study
-from eigensweep.studies.graph_study import BUILT_IN, GraphName, load_graph
+from eigensweep.studies.graph_study import GraphName, GraphStudy
 from eigensweep.studies.kernels.settings import Matrices
-from eigensweep.studies.sources import user_files
 
 MOST_NODES = 3000
 MOST_ENTRIES = 3 * MOST_NODES**2
 
 
-class Kernels(Study):
+class Kernels(GraphStudy):
     """Turn a graph into forest kernels and distances, and recover it from them."""
 
     kind: Literal["kernels"]
@@ -30,7 +26,7 @@ class Kernels(Study):
 
     @model_validator(mode="after")
     def _matrices_fit_in_tables(self) -> Self:
-        size = len(load_graph(self.graph).ids)
+        size = len(self.load_graph().ids)
         if size > MOST_NODES or size**2 * len(self.beta) > MOST_ENTRIES:
             raise ValueError(
                 f"the graph has {size:,} nodes, so each table would have "
@@ -40,21 +36,18 @@ class Kernels(Study):
         return self
 
     def matrices(self, beta: float | None) -> Computation:
-        entries = len(load_graph(self.graph).ids) ** 2
+        entries = len(self.load_graph().ids) ** 2
         seconds = 0.01 + (5e-7 if beta else 2.5e-6) * entries
         cost = Cost(seconds, 300 + 1.5e-4 * entries, disk_mb=1.6e-4 * entries)
-        weights = graph_study.weights_snapshot(self.graph)
+        weights = self.weights_snapshot()
         return Computation("kernels_solve", Matrices(beta), cost, {"weights": weights})
 
     def computations(self) -> Iterator[Computation]:
         return map(self.matrices, [None, *self.beta])
 
     def sources(self) -> dict[str, Any]:
-        names = graph_study.names_snapshot(self.graph)
-        return {"weights": graph_study.weights_snapshot(self.graph), "names": names}
+        names = self.names_snapshot()
+        return {"weights": self.weights_snapshot(), "names": names}
 
     def figure_scripts(self) -> list[str]:
         return ["kernels_plot", "kernels_limits_plot"]
-
-    def files(self) -> list[Path]:
-        return user_files([self.graph], BUILT_IN)

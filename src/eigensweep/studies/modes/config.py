@@ -16,7 +16,6 @@ from eigensweep.studies.domain_study import (
     Size,
     mesh_references,
     on_domain,
-    problem_of,
     require_meshable,
     solve_cost,
 )
@@ -37,7 +36,7 @@ class Modes(DomainStudy):
     )
 
     def problems(self, variant: Variant) -> Iterator[Problem]:
-        yield problem_of(variant, variant["size"], max(self.show))
+        yield self.problem_of(variant, variant["size"], max(self.show))
 
     def check(self, setup: Problem) -> None:
         count = setup.count

@@ -11,9 +11,8 @@ from pydantic import Field, model_validator
 from eigensweep.cache.blocks import Computation
 from eigensweep.cache.costs import Cost
 from eigensweep.config.fields import LIST, NUMBER, SWEPT, Seed, one_of
-from eigensweep.studies import graph_study
-from eigensweep.studies.base import Study, Variant
-from eigensweep.studies.graph_study import BUILT_IN, GraphName, load_graph
+from eigensweep.studies.base import Variant
+from eigensweep.studies.graph_study import GraphName, GraphStudy
 from eigensweep.studies.roles.settings import NODES_PER_SHARE, Waves
 from eigensweep.studies.sources import user_files
 
@@ -21,7 +20,7 @@ MOST_NODES = 500_000
 MOST_DRAWN = 6
 
 
-class Roles(Study):
+class Roles(GraphStudy):
     """Embed each node by how heat spreads from it (GraphWave), and group the nodes by role."""
 
     kind: Literal["roles"]
@@ -47,10 +46,10 @@ class Roles(Study):
 
     @model_validator(mode="after")
     def _files_can_be_used(self) -> Self:
-        size, _ = (weights := load_graph(self.graph).weights).shape
+        size, _ = (weights := self.load_graph().weights).shape
         if size > MOST_NODES:
             raise ValueError(f"the graph has {size:,} nodes, and the limit is {MOST_NODES:,}")
-        graph_study.load_labels(self.graph, self.labels)
+        self.load_labels(self.labels)
         if (most := max(self.extra_edges)) > (free := (size**2 - size - weights.nnz) // 2) // 2:
             raise ValueError(f"extra_edges is {most}, over half of the {free} pairs with no edge")
         self._costs  # noqa: B018  (it checks the scales)
@@ -59,7 +58,7 @@ class Roles(Study):
     @cached_property
     def _costs(self) -> dict[str, Cost]:
         """Of one share of the nodes, for each normalisation."""
-        weights, costs = load_graph(self.graph).weights, {}
+        weights, costs = self.load_graph().weights, {}
         entries = weights.nnz + 2 * max(self.extra_edges)
         for normalization in self.normalization:
             waves = Waves(normalization, self.scales, self.sample_points, 0, 0).on(weights)
@@ -80,8 +79,8 @@ class Roles(Study):
             "roles_block",
             self.waves(variant),
             self._costs[variant["normalization"]],
-            {"weights": graph_study.weights_snapshot(self.graph)},
-            math.ceil(len(load_graph(self.graph).ids) / NODES_PER_SHARE),
+            {"weights": self.weights_snapshot()},
+            math.ceil(len(self.load_graph().ids) / NODES_PER_SHARE),
             "{key}/shares={first}-{last}",
         )
 
@@ -89,11 +88,11 @@ class Roles(Study):
         return map(self.embedding, self.variants())
 
     def sources(self) -> dict[str, Any]:
-        names = graph_study.names_snapshot(self.graph, self.labels)
-        return {"weights": graph_study.weights_snapshot(self.graph), "names": names}
+        names = self.names_snapshot(self.labels)
+        return {"weights": self.weights_snapshot(), "names": names}
 
     def figure_scripts(self) -> list[str]:
         return ["roles_plot", "roles_heat_plot"]
 
     def files(self) -> list[Path]:
-        return user_files([self.graph], BUILT_IN) + user_files([self.labels])
+        return super().files() + user_files([self.labels])
