@@ -27,6 +27,7 @@ rule embedding_tables:
     output:
         embedding="results/{study}/embedding.csv",
         scores=shown("scores.csv", "embedding_scores"),
+        comparison=shown("comparison.csv", "embedding_scores"),
         data="results/{study}/data.zip",
         record="results/{study}/study.json",
     log:

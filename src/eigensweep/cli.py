@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +20,8 @@ class _Single(NamedTuple):
     """The config key that its argument sets. Every other key of the kind is an option."""
     purpose: str
     subject: str
+    defaults: Mapping[str, list[str]] = {}
+    """Where the command's differ from a config's."""
 
 
 _GRAPH = "an edge list, .mtx, .graphml, .gml or .npz file, or a built-in name such as houses"
@@ -26,12 +29,14 @@ _SHAPE = "a WKT, GeoJSON or vertex-list file, or a built-in name such as disk"
 _POINTS = "a table of points as text, .parquet or .npy, or a built-in name such as swiss_roll"
 _SINGLE = {
     "modes": _Single("modes", "domain", "draw the eigenvectors of a shape", _SHAPE),
-    "embed": _Single("embedding", "points", "lay curved data flat", _POINTS),
+    "embed": _Single(
+        "embedding", "points", "draw points in few dimensions", _POINTS, {"method": ["auto"]}
+    ),
     "roles": _Single("roles", "graph", "find the structural roles of a graph's nodes", _GRAPH),
     "kernels": _Single("kernels", "graph", "compute a graph's kernels and distances", _GRAPH),
 }
 # The options that take several values.
-_LISTS = ("show", "beta", "columns", "method", "scales", "sample_points")
+_LISTS = ("show", "beta", "columns", "method", "neighbors", "scales", "sample_points")
 
 
 def main() -> None:
@@ -92,7 +97,9 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--name", help="Of the study and its folder in results/.")
         for key, rule in keys[single.kind].items():
             if key not in ("kind", "report", single.key):
-                _add_option(command, key, rule)
+                usual = single.defaults.get(key, rule.get("default"))
+                _add_option(command, key, rule | {"default": usual})
+        command.set_defaults(**single.defaults)
         command.add_argument("--cores", "-c", help="By default all.")
 
     commands.add_parser("init", help="write a commented config and the profiles to edit")

@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 
 from eigensweep.graphs.graph import require_edges
+from eigensweep.projections import principal_axes
 from eigensweep.threads import each, spans, thread_count
 
 # Up to this many coordinates, a tree always pays.
 FEW_DIMENSIONS = 8
 # A square under this fraction of its point's squared norm has lost digits in a matrix product.
 CANCELLED = 1e-5
+# From this many points, the compiled search repays loading Numba. Its tiles stay in the cache.
+COMPILED_SIZE, TILE = 8000, 512
 
 
 def search_tree(points: np.ndarray) -> Any:
@@ -29,6 +32,8 @@ def nearest_neighbors(
     points: np.ndarray, count: int, of: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The distances and indices of the nearest others to each point, or to those listed in `of`."""
+    if of is None and len(points) >= COMPILED_SIZE and not _tree_pays(points, count):
+        return _by_tiles(points, count)
     targets, own = (points, np.arange(len(points))) if of is None else (points[of], of)
     distances, found = nearest_points(points, targets, count + 1)
     others = found != own[:, None]
@@ -42,7 +47,7 @@ def nearest_points(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each target, the distances and indices of the nearest `points`, nearest first."""
     require_edges(2 * len(targets) * count)
-    if points.shape[1] <= FEW_DIMENSIONS or _tree_pays(points, count):
+    if _tree_pays(points, count):
         found = search_tree(points).query(targets, count, workers=thread_count())
         return found[0].reshape(-1, count), found[1].reshape(-1, count)
     return _among_all_pairs(points, targets, count)
@@ -51,6 +56,8 @@ def nearest_points(
 def _tree_pays(points: np.ndarray, count: int) -> bool:
     """A search visits points exponentially many in the local dimension, found from a sample."""
     size, dimension = points.shape
+    if dimension <= FEW_DIMENSIONS:
+        return True
     if size < 200:
         return False
     sample = points[np.linspace(0, size - 1, 50).astype(int)]
@@ -76,6 +83,41 @@ def _among_all_pairs(
 
     each(fill, target_spans(len(targets), points))
     return np.sqrt(squares), found
+
+
+def _by_tiles(points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Exact, though nearly all pairs are ruled out in single precision, and each pair only once."""
+    from eigensweep.graphs.search_loops import take_nearer
+
+    size, dimension = points.shape
+    require_edges(2 * size * count)
+    rough = points - points.mean(axis=0)
+    # A power of two changes no digit.
+    unit = 2.0 ** np.frexp(np.abs(rough).max())[1]
+    # Near points are met first, and then few others get past the bounds.
+    order = spatial_order(rough @ principal_axes(rough[:: size // 2000 + 1])[1][:, :FEW_DIMENSIONS])
+    exact, rough = points[order] / unit, rough[order] / unit
+    # Less all that rounding can add, so that a product of two rows is a floor for their square.
+    norms = np.vecdot(rough, rough) * (1 - 2 * (dimension + 8) * 2.0**-23) - 1e-30
+    tiles, ones = -(-size // TILE), np.ones(size)
+    left, right = np.zeros((2, tiles * TILE, dimension + 2), np.float32)
+    left[:size], right[:size] = np.c_[-2 * rough, norms, ones], np.c_[rough, ones, norms]
+    right[size:, -2:] = 1e30
+    squares, found = np.full((size, count), np.inf), np.zeros((size, count), np.int32)
+    bounds = np.where(np.arange(len(left)) < size, np.inf, -np.inf).astype(np.float32)
+
+    def compare(pair: tuple[int, int]) -> None:
+        first, second = (TILE * tile for tile in pair)
+        floors = left[first : min(first + TILE, size)] @ right[second : second + TILE].T
+        take_nearer(exact, floors, first, second, bounds, squares, found)
+
+    for gap in range(tiles):
+        # No two pairs of a round share a tile, so threads can take them at once.
+        for parity in (0, 1):
+            firsts = (a for a in range(tiles - gap) if a // max(gap, 1) % 2 == parity)
+            each(compare, [(a, a + gap) for a in firsts])
+    back = np.argsort(order)
+    return np.sqrt(squares[back]) * unit, order.astype(np.int32)[found[back]]
 
 
 def target_spans(count: int, points: np.ndarray) -> list[slice]:

@@ -19,22 +19,30 @@ ROUGHEST = 4
 
 
 def independent_coordinates(
-    values: np.ndarray, vectors: np.ndarray, count: int, guide: Callable[[], np.ndarray]
+    values: np.ndarray,
+    vectors: np.ndarray,
+    count: int,
+    dimension: int,
+    guide: Callable[[], np.ndarray],
 ) -> tuple[np.ndarray, np.ndarray]:
     """Their Rayleigh quotients, and the combinations of `vectors` that give them.
 
     Each is a smooth combination that earlier ones cannot predict. A single eigenvector would not
     do: the waves across a long strip have nearly equal eigenvalues, so the least unevenness in the
     sample mixes them into vectors that each live on one stretch of it. The rough flat
-    coordinates from `guide` tell which combination runs across the whole strip.
+    coordinates from `guide` tell which combination runs across the whole strip. After the first
+    `dimension` coordinates every function is predictable, so the rest are just the smoothest.
     """
     sample = vectors[:: (stride := len(vectors) // SAMPLE + 1)]
     mixes = [np.eye(len(values))[0]]
     while len(mixes) < count:
-        predicted = _local_linear_fit(earlier := sample @ np.transpose(mixes), sample)
         # An orthonormal basis of the combinations that are orthogonal to those chosen.
         rest = np.linalg.svd(mixes)[2][len(mixes) :].T
         rest = rest @ np.linalg.eigh(rest.T * values @ rest)[1]
+        if len(mixes) >= dimension:
+            mixes += list(rest.T[: count - len(mixes)])
+            break
+        predicted = _local_linear_fit(earlier := sample @ np.transpose(mixes), sample)
         # Against the values themselves, so that the noise of the prediction averages out.
         known = (predicted @ rest).T @ (sample @ rest) / len(sample)
         known = (known + known.T) / 2

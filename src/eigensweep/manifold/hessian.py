@@ -4,7 +4,12 @@ import numpy as np
 from scipy import sparse
 
 from eigensweep.manifold.estimator import Embedding
-from eigensweep.manifold.neighborhoods import Neighborhoods, patch_spans, tangent_coordinates
+from eigensweep.manifold.neighborhoods import (
+    Neighborhoods,
+    Patches,
+    patch_spans,
+    tangent_coordinates,
+)
 from eigensweep.solvers.semidefinite import lowest_nonconstant
 
 # Eigenvectors beyond those wanted, to replace spikes.
@@ -20,11 +25,8 @@ class HessianEigenmaps(Embedding):
     fit in its tangent coordinates. The columns have unit variance.
 
     `n_neighbors` is the size of a patch; by default the one at which patches are flattest.
+    `metric` and `standardize` are as for `LaplacianEigenmaps`.
     """
-
-    def __init__(self, n_components: int = 2, n_neighbors: int | None = None) -> None:
-        self.n_components = n_components
-        self.n_neighbors = n_neighbors
 
     @property
     def _terms(self) -> int:
@@ -39,8 +41,8 @@ class HessianEigenmaps(Embedding):
                 f"dimensions needs at least {self._terms - 1}"
             )
 
-    def _default_neighbors(self, points: np.ndarray) -> int:
-        return max(super()._default_neighbors(points), 4 * self._terms)
+    def _default_neighbors(self, patches: Patches) -> int:
+        return max(super()._default_neighbors(patches), 4 * self._terms)
 
     def _embed(self, points: np.ndarray, near: Neighborhoods) -> np.ndarray:
         dimension, size, rows = self.n_components, len(points), []
@@ -49,8 +51,11 @@ class HessianEigenmaps(Embedding):
             members, counted = near.patches(span)
             flat = tangent_coordinates(points, members, counted, dimension)[0]
             design = np.dstack([counted, flat, flat[..., first] * flat[..., second]])
+            # On a curve, many points share one patch, and their single quadratics would leave most
+            # functions free. So there, all that is not linear counts.
+            basis = np.linalg.qr(design, "complete" if dimension == 1 else "reduced").Q
             # A patch with too few points to fit a quadratic says that there is no curvature at all.
-            quadratic = np.linalg.qr(design).Q[..., dimension + 1 :].mT * counted[:, None]
+            quadratic = basis[..., dimension + 1 :].mT * counted[:, None]
             quadratic[counted.sum(axis=1) < self._terms] = 0
             columns = np.broadcast_to(members[:, None], quadratic.shape).ravel()
             pointers = np.arange(0, quadratic.size + 1, members.shape[1])

@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra, minimum_spanning_tree
 
 from eigensweep.graphs.search import nearest_neighbors
+from eigensweep.manifold.cloud import Cloud
 from eigensweep.projections import landmark_scaling
 from eigensweep.threads import spans
 
@@ -16,6 +17,9 @@ SURE = 8
 SHORT, ALONG = 20, 0.8
 # The most of a patch's variance that may lie off its plane.
 THICKEST = 0.15
+# A sheet's patches are round, with about 0.4 of their variance off their long axis. A curve's have
+# at most this.
+NARROWEST = 0.25
 SIDE_BY_SIDE = 4
 CANDIDATES = (16, 24, 36, 54)
 LANDMARKS = 40
@@ -59,8 +63,8 @@ class Neighborhoods:
         return np.hstack([own, self.indices[span]]), np.hstack([own >= 0, self.kept[span]]) * 1.0
 
 
-def nearest(points: np.ndarray, count: int) -> Neighborhoods:
-    distances, indices = nearest_neighbors(points, min(count, len(points) - 1))
+def nearest(cloud: Cloud, count: int) -> Neighborhoods:
+    distances, indices = cloud.nearest(min(count, len(cloud) - 1))
     return Neighborhoods(indices, distances, np.ones(indices.shape, dtype=bool))
 
 
@@ -132,19 +136,30 @@ def patch_spans(points: np.ndarray, near: Neighborhoods) -> list[slice]:
     return spans(len(points), 1 + 2**21 // (width * max(width, points.shape[1])))
 
 
-def flattest_count(points: np.ndarray, dimension: int) -> int:
-    """The least neighbourhood size that is about as flat as any.
+class Patches:
+    """The neighbourhoods of a sample of the points, at several sizes."""
 
-    Noise makes small patches look thick, and curvature large ones.
-    """
-    counts = [count for count in CANDIDATES if count <= len(points) // 8] or [CANDIDATES[0]]
-    if len(counts) == 1:
-        return counts[0]
-    sample = np.random.default_rng(0).choice(len(points), min(len(points), 300), replace=False)
-    members = nearest_neighbors(points, counts[-1], sample)[1]
-    patches = (
-        tangent_coordinates(points, members[:, :n], np.ones((len(sample), n)), dimension)
-        for n in counts
-    )
-    thickness = np.array([np.median(left_out) for _, left_out in patches])
-    return counts[np.argmax(thickness <= 1.2 * thickness.min() + 0.01)]
+    def __init__(self, points: np.ndarray) -> None:
+        self.points, size = points, len(points)
+        self.counts = [count for count in CANDIDATES if count <= size // 8] or [CANDIDATES[0]]
+        sample = np.random.default_rng(0).choice(size, min(size, 300), replace=False)
+        self.members = nearest_neighbors(points, min(self.counts[-1], size - 1), sample)[1]
+
+    def thickness(self, dimension: int) -> np.ndarray:
+        """For each size, the median share of a patch's variance off its best flat."""
+        parts = (self.members[:, :count] for count in self.counts)
+        flats = (tangent_coordinates(self.points, m, np.ones(m.shape), dimension) for m in parts)
+        return np.array([np.median(left_out) for _, left_out in flats])
+
+    def flattest_count(self, dimension: int) -> int:
+        """The least neighbourhood size that is about as flat as any.
+
+        Noise makes small patches look thick, and curvature large ones.
+        """
+        thickness = self.thickness(dimension)
+        return self.counts[np.argmax(thickness <= 1.2 * thickness.min() + 0.01)]
+
+    def thin_dimension(self, most: int) -> int | None:
+        """1 for curves, 2 for sheets, and so on; none if the points fill more than `most`."""
+        found = next((d for d in range(2, most + 1) if self.thickness(d).min() <= THICKEST), None)
+        return 1 if found == 2 and self.thickness(1).min() <= NARROWEST else found

@@ -12,12 +12,14 @@ from eigensweep.graphs.normalizations import random_walk
 from eigensweep.graphs.scaled import ScaledGraph
 from eigensweep.manifold.estimator import Embedding
 from eigensweep.manifold.harmonics import independent_coordinates
-from eigensweep.manifold.neighborhoods import SURE, Neighborhoods, nearest
+from eigensweep.manifold.neighborhoods import SURE, Neighborhoods, Patches
 from eigensweep.solvers.lowest import lowest_eigenpairs
 
 # Eigenvectors to choose each coordinate from.
 CHOICES = 10
 MOST_NEIGHBORS = 120
+# Of a self-tuned graph, unless that is over a tenth of the points.
+TUNED_NEIGHBORS = 30
 
 
 class _Spectral(Embedding):
@@ -31,56 +33,87 @@ class _Spectral(Embedding):
         if self.width is not None:
             positive_number(self.width, "width")
 
-    def _default_neighbors(self, points: np.ndarray) -> int:
+    @property
+    def _is_pruned(self) -> bool:
+        return super()._is_pruned and not self.textbook
+
+    @property
+    def _is_self_tuned(self) -> bool:
+        return not (self._is_pruned or self.textbook or self.width)
+
+    def _default_neighbors(self, patches: Patches) -> int:
+        if self._is_self_tuned:
+            return int(np.clip(len(patches.points) // 10, 10, TUNED_NEIGHBORS))
         # Enough that the width, which is the same everywhere, limits the kernel and not the count.
-        return int(np.clip(len(points) // 5, 10, MOST_NEIGHBORS))
+        return int(np.clip(len(patches.points) // 5, 10, MOST_NEIGHBORS))
 
-    def _neighborhoods(self, points: np.ndarray) -> Neighborhoods:
-        near = (
-            nearest(points, self.n_neighbors_) if self.textbook else super()._neighborhoods(points)
-        )
-        self.width_ = self._width(near)
-        return near
+    def _strays(self, near: Neighborhoods) -> np.ndarray:
+        return super()._strays(near) & (not self.textbook)
 
-    def _width(self, near: Neighborhoods) -> float:
-        """The usual distance to the tenth neighbour. Each component has its own."""
-        return self.width or float(np.median(near.distances[:, :10][:, -1]))
+    def _embed_components(self, points: np.ndarray, near: Neighborhoods) -> tuple[np.ndarray, ...]:
+        self.width_ = float(np.median(self._widths(near)))
+        return super()._embed_components(points, near)
+
+    def _widths(self, near: Neighborhoods) -> np.ndarray:
+        """A column with each point's own, or one for the whole component."""
+        if self._is_self_tuned:
+            return near.distances[:, -1:]
+        return np.array([[self.width or np.median(near.distances[:, :10][:, -1])]])
 
     def _graph(self, points: np.ndarray, near: Neighborhoods) -> StoredGraph:
-        width = self._width(near)
-        squares = (near.distances / width) ** 2
+        widths = self._widths(near)
+        squares = (near.distances / widths) ** 2
         # A stray point keeps some hold on its nearest, or it would get an eigenvector to itself.
         is_held = (np.arange(squares.shape[1]) < SURE) & (not self.textbook)
         weights = np.exp(-squares / 2).clip(np.where(is_held, 1e-2, 1e-12))
-        lengths = np.sqrt(np.vecdot(weights, squares) / weights.sum(axis=1)) * width
+        lengths = np.sqrt(np.vecdot(weights, squares) / weights.sum(axis=1)) * widths[:, 0]
         dimension = min(self.n_components, points.shape[1])
-        return StoredGraph(near.graph(weights), Layout(points, lengths, dimension))
+        layout = Layout(points, lengths, self.dimension_ or dimension)
+        return StoredGraph(near.graph(weights), layout if self.dimension_ else None)
 
     def _coordinates_of(
         self, laplacian: Laplacian, near: Neighborhoods
     ) -> tuple[np.ndarray, np.ndarray]:
         """Eigenvalues, and vectors of mean square one under the walk's stationary distribution."""
-        count = (
-            self.n_components
-            if self.textbook
-            else min(CHOICES * self.n_components, laplacian.size - 1)
-        )
+        count = self.n_components
+        free = min(count, self.dimension_ or 1) if self._is_pruned else 1
+        if free > 1:
+            count = min(CHOICES * free + count - free, laplacian.size - 1)
         pairs, mass = lowest_eigenpairs(laplacian, count + 1), laplacian.root_mass**2
         values, vectors = pairs.values[1:], pairs.vectors[:, 1:]
         vectors = vectors / np.sqrt(mass @ vectors**2 / mass.sum())
-        if self.textbook:
-            return values, vectors
-        guide = cache(lambda: near.landmark_isomap(self.n_components))
-        values, mixing = independent_coordinates(values, vectors, self.n_components, guide)
+        guide = cache(lambda: near.landmark_isomap(free))
+        values, mixing = independent_coordinates(values, vectors, self.n_components, free, guide)
         return values, vectors @ mixing
 
 
 class LaplacianEigenmaps(_Spectral):
-    """The lowest nonconstant solutions of L u = λ D u.
+    """The lowest nonconstant solutions of L u = λ D u, for Gaussian weights on neighbours.
 
-    `n_neighbors` and the Gaussian `width` come from the data unless given. By default, neighbours
-    across a fold are dropped and harmonics of earlier coordinates are skipped; `textbook` does
-    neither.
+    If the points lie on a sheet, neighbours across a fold are dropped and harmonics of earlier
+    coordinates are skipped. Otherwise the graph is self-tuned: each point's width is the distance
+    to its last neighbour, and an edge takes the greater of its ends' weights.
+
+    Parameters
+    ----------
+    n_components : int
+    n_neighbors : int, optional
+        By default up to 120 on a sheet, and otherwise up to 30.
+    width : float, optional
+        One standard deviation for all points.
+    textbook : bool
+        Keep harmonics and all neighbours, and use one width, whatever the data.
+    metric : str
+        "euclidean", "cosine", or "precomputed" for an (n, n) matrix of distances.
+    standardize : bool
+        Give each column mean 0 and variance 1 first.
+
+    Examples
+    --------
+    >>> turns = np.linspace(0, 2 * np.pi, 100, endpoint=False)
+    >>> ring = LaplacianEigenmaps().fit_transform(np.c_[np.cos(turns), np.sin(turns)])
+    >>> ring.shape, float(np.square(ring).sum(axis=1).mean().round(6))
+    ((100, 2), 2.0)
     """
 
     def __init__(
@@ -90,9 +123,10 @@ class LaplacianEigenmaps(_Spectral):
         *,
         width: float | None = None,
         textbook: bool = False,
+        metric: str = "euclidean",
+        standardize: bool = False,
     ) -> None:
-        self.n_components = n_components
-        self.n_neighbors = n_neighbors
+        super().__init__(n_components, n_neighbors, metric=metric, standardize=standardize)
         self.width = width
         self.textbook = textbook
 
@@ -117,9 +151,10 @@ class DiffusionMap(_Spectral):
         time: float = 1.0,
         all_pairs: bool = False,
         textbook: bool = False,
+        metric: str = "euclidean",
+        standardize: bool = False,
     ) -> None:
-        self.n_components = n_components
-        self.n_neighbors = n_neighbors
+        super().__init__(n_components, n_neighbors, metric=metric, standardize=standardize)
         self.width = width
         self.alpha = alpha
         self.time = time
@@ -135,8 +170,12 @@ class DiffusionMap(_Spectral):
         if self.all_pairs and self.n_neighbors is not None:
             raise ValueError("give either n_neighbors or all_pairs, and not both")
 
-    def _default_neighbors(self, points: np.ndarray) -> int:
-        return len(points) - 1 if self.all_pairs else super()._default_neighbors(points)
+    @property
+    def _is_self_tuned(self) -> bool:
+        return super()._is_self_tuned and not self.all_pairs
+
+    def _default_neighbors(self, patches: Patches) -> int:
+        return len(patches.points) - 1 if self.all_pairs else super()._default_neighbors(patches)
 
     def _embed(self, points: np.ndarray, near: Neighborhoods) -> np.ndarray:
         graph = self._graph(points, near)

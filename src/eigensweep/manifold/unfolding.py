@@ -20,23 +20,25 @@ class Unfolding(Embedding):
 
     Each point's neighbourhood is projected on its tangent plane, which removes most noise. From
     a start by landmark Isomap, the patches are turned and the points moved until they agree. Only
-    local distances count, so holes do no harm.
+    local distances count, so holes do no harm. Curves and loops keep Isomap's coordinates.
 
     `n_neighbors` is the size of a patch; by default the one at which patches are flattest.
+    `metric` and `standardize` are as for `LaplacianEigenmaps`.
     """
 
-    def __init__(self, n_components: int = 2, n_neighbors: int | None = None) -> None:
-        self.n_components = n_components
-        self.n_neighbors = n_neighbors
+    _keeps_lengths = True
 
     def _embed(self, points: np.ndarray, near: Neighborhoods) -> np.ndarray:
         dimension, size = self.n_components, len(points)
+        start = near.landmark_isomap(dimension)
+        if self.dimension_ == 1:
+            # A curve's patches bend in ever new directions. Laid in one plane, they would coil it.
+            return principal_components(start, dimension)[0]
         flat = np.concatenate([
             tangent_coordinates(points, *near.patches(span), dimension)[0]
             for span in patch_spans(points, near)
         ])  # fmt: skip
         offsets = (flat[:, 1:] - flat[:, :1]) * near.kept[..., None]
-        start = near.landmark_isomap(dimension)
 
         ties = near.matrix(near.kept * 1.0)
         laplacian = unnormalized(StoredGraph(ties + ties.T))

@@ -1,15 +1,19 @@
 """Nodes and edges, kept readable at any size."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection
 
-from eigensweep.plots.style import literal
+from eigensweep.plots.style import COLORS, color, literal
 
 MOST_EDGES = 10_000
 MOST_NAMED = 40
+MOST_CLASSES = 20
+FURTHER_COLORS = ["#7B3FE4", "#F0E442", "#8C510A", "#00E0C6", "#FF1FA0"]
+FURTHER_COLORS += ["#1B1B7A", "#8EE53F", "#FFB8A0", "#14501E", "#C9B6FF"]
 
 
 def draw_edges(
@@ -32,7 +36,19 @@ def draw_nodes(
 
 
 def short(name: str) -> str:
-    return literal(name if len(name) <= 14 else f"{name[:13]}…")
+    """For a tick or a node. Long names often differ only at their ends, so the middle goes."""
+    return literal(name if len(name) <= 24 else f"{name[:13]}…{name[-10:]}")
+
+
+def whole(name: str, width: int = 26) -> str:
+    """For a legend or a title: on several lines, and cut only if it is a paragraph."""
+    return literal(textwrap.fill(name, width, max_lines=4, placeholder="…"))
+
+
+def class_colors(count: int) -> list[Any]:
+    """Up to `MOST_CLASSES` colours, no two alike: the style's own, and then others."""
+    cycle = dict.fromkeys(map(color, range(count)))
+    return [*cycle, *(shade for shade in FURTHER_COLORS + COLORS if shade not in cycle)][:count]
 
 
 def name_nodes(axes: Axes, places: np.ndarray, ids: list[str]) -> None:

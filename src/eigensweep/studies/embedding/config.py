@@ -1,6 +1,7 @@
 """The config of an embedding study, and what it computes."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -10,11 +11,12 @@ from eigensweep.cache.costs import Cost
 from eigensweep.config.fields import NUMBER, SWEPT, Seed, name_or_file, one_of, plain
 from eigensweep.geometry.sheets import SHEETS
 from eigensweep.studies.base import Variant
-from eigensweep.studies.embedding.settings import Embed
+from eigensweep.studies.embedding.settings import MOST_TRIED, Embed
 from eigensweep.studies.points_study import PointsStudy
 
-BORROWED = ("lle", "isomap")
-METHODS = ("unfolding", "hessian", "laplacian", "diffusion", *BORROWED)
+BORROWED = ("lle", "isomap", "pca", "tsne")
+METHODS = ("auto", "unfolding", "hessian", "laplacian", "diffusion", *BORROWED)
+METRICS = ("euclidean", "cosine", "precomputed")
 # The methods with Gaussian weights, to which `width` and `textbook` apply.
 SPECTRAL = ("laplacian", "diffusion")
 AUTO = BeforeValidator(lambda value: 0 if plain(value) == "auto" else value)
@@ -28,7 +30,9 @@ class Embedding(PointsStudy):
         ["swiss_roll"], description="A built-in sheet, or your table of points."
     )
     method: Annotated[list[Annotated[str, *one_of(METHODS)]], *SWEPT] = Field(
-        ["unfolding"], description="The last two are scikit-learn's."
+        ["unfolding"],
+        description="`auto` tries several, and chooses by scores that need no labels. "
+        "The last four are scikit-learn's.",
     )
     neighbors: Annotated[list[Annotated[int, Field(ge=0, le=10_000), NUMBER, AUTO]], *SWEPT] = (
         Field([0], description="The size of a neighbourhood; 0 or `auto` takes it from the data.")
@@ -38,6 +42,12 @@ class Embedding(PointsStudy):
     )
     textbook: Annotated[list[bool], *SWEPT] = Field(
         [False], description="Whether those two keep harmonics and edges across folds."
+    )
+    metric: Annotated[list[Annotated[str, *one_of(METRICS)]], *SWEPT] = Field(
+        ["euclidean"], description="With `precomputed`, the file is a square table of distances."
+    )
+    standardize: Annotated[list[bool], *SWEPT] = Field(
+        [False], description="Whether each column first gets mean 0 and variance 1."
     )
     noise: Annotated[list[Annotated[float, Field(ge=0), NUMBER]], *SWEPT] = Field(
         [0.0], description="The standard deviation of Gaussian noise added to each coordinate."
@@ -61,6 +71,19 @@ class Embedding(PointsStudy):
             size = self._shape(name)[0]
             if size <= (most := max(*self.neighbors, 12, self.dimensions + 2)):
                 raise ValueError(f"{name} has {size} points, and these settings need over {most}")
+        if "tsne" in self.method and self.dimensions > 3:
+            raise ValueError("method 'tsne' gives at most 3 dimensions")
+        return self
+
+    @model_validator(mode="after")
+    def _the_metric_fits_the_points(self) -> Self:
+        if "precomputed" in self.metric and (any(self.noise) or self.point_files() != self.points):
+            raise ValueError("metric 'precomputed' needs a file of distances, and no noise")
+        if self.metric != ["euclidean"]:
+            from eigensweep.manifold.cloud import check_measurable
+
+            for name, metric, scaled in product(self.point_files(), self.metric, self.standardize):
+                check_measurable(self.load_points(name).points, metric, scaled)
         return self
 
     def _shape(self, name: str) -> tuple[int, ...]:
@@ -75,9 +98,11 @@ class Embedding(PointsStudy):
             seed=variant["seed"] if is_built_in or variant["noise"] else 0,
             method=variant["method"],
             dimensions=self.dimensions,
-            neighbors=variant["neighbors"],
+            neighbors=variant["neighbors"] * (variant["method"] != "pca"),
             width=variant["width"] if is_spectral else 0.0,
             textbook=variant["textbook"] and is_spectral,
+            metric=variant["metric"],
+            standardize=variant["standardize"],
         )
 
     def solve(self, variant: Variant) -> Computation:
@@ -101,13 +126,16 @@ class Embedding(PointsStudy):
 
     def _cost(self, variant: Variant, size: int, coordinates: int) -> Cost:
         entries = size * (variant["neighbors"] or 60) * self.dimensions
-        stored = size * coordinates + size**2 * (variant["method"] == "isomap")
+        method = variant["method"]
+        is_square = method == "isomap" or variant["metric"] == "precomputed"
+        stored = size * coordinates + size**2 * is_square
+        descent = 5e-3 * size * (method == "tsne" or (method == "auto" and size <= MOST_TRIED))
         # Only the search for neighbours among many coordinates gains from threads.
         products = size**2 * coordinates * (coordinates > 8)
         return Cost(
-            seconds=0.1 + 2e-6 * entries + 2e-7 * stored + 5e-11 * products,
+            seconds=0.3 + descent + 2e-6 * entries + 2e-7 * stored + 5e-11 * products,
             memory_mb=400 + 2e-4 * entries + 4e-5 * stored,
-            threads=1 if variant["method"] in BORROWED else min(8, 1 + products // 10**10),
-            disk_mb=5e-5 * size * (self.dimensions + 1),
+            threads=1 if method in BORROWED else min(8, 1 + products // 10**10),
+            disk_mb=1e-4 * size * (self.dimensions + 1),
             start_seconds=1.5,
         )

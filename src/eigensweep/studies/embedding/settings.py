@@ -8,6 +8,9 @@ import numpy as np
 from eigensweep.geometry.sheets import sheet
 from eigensweep.io.arrays import read_arrays
 
+# Beyond so many points, `auto` tries only the quick methods.
+MOST_TRIED = 10_000
+
 
 @dataclass(frozen=True)
 class Embed:
@@ -22,6 +25,8 @@ class Embed:
     neighbors: int
     width: float
     textbook: bool
+    metric: str
+    standardize: bool
 
     def cloud(self, file: Path | None) -> tuple[np.ndarray, np.ndarray | None]:
         """The points, of the built-in sheet or a file's snapshot, and any true flat coordinates."""
