@@ -20,6 +20,7 @@ dependencies:
       - cycler==0.12.1
       - docutils==0.22.4
       - dpath==2.2.0
+      - et-xmlfile==2.0.0
       - execnet==2.1.2
       - fastjsonschema==2.22.3
       - fonttools==4.69.1
@@ -49,6 +50,7 @@ dependencies:
       - numba==0.68.1
       - numpy==2.4.6 ; python_full_version < '3.12'
       - numpy==2.5.5 ; python_full_version >= '3.12'
+      - openpyxl==3.1.5
       - packaging==25.0
       - pandas==3.1.2
       - pathspec==1.1.1
@@ -63,11 +65,15 @@ dependencies:
       - pydantic-core==2.50.5
       - pygments==2.21.1
       - pyparsing==3.3.4
+      - pypcd4==1.5.1
       - pypdf==7.4.2
       - pyreadline3==3.6.1 ; sys_platform == 'win32'
+      - pyshp==3.2.1
       - pytest==9.2.0
       - pytest-xdist==3.9.0
+      - python-calamine==0.12.0
       - python-dateutil==4.0.0
+      - python-neo-lzf==0.3.5
       - pyyaml==6.0.5
       - referencing==0.37.0
       - requests==2.34.2
@@ -100,6 +106,7 @@ dependencies:
       - throttler==1.2.3
       - tomlkit==0.15.3
       - traitlets==5.16.1
+      - trimesh==5.2.6
       - trove-classifiers==2026.9.21.13
       - typing-extensions==4.16.0
       - typing-inspection==0.4.5

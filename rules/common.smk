@@ -121,6 +121,7 @@ def script_params(name, batch=()):
                 str(output.manifest),
                 KEYS[output],
                 output.study and study(wildcards).model_dump(),
+                output.study and study(wildcards).readings(),
             )
         files = {label: paths for label, paths in input.items() if label != "stamp"}
         return json.dumps(dict(work=work, input=files, code=code_key(name), stamp=source_stamp()))

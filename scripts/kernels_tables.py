@@ -7,8 +7,8 @@ import numpy as np
 
 from eigensweep.cache.job import write_output
 from eigensweep.cache.manifest import Files, read_block
+from eigensweep.graphs.adjacency import NamedGraph
 from eigensweep.io.arrays import read_arrays, read_weights, sparse_arrays
-from eigensweep.io.graphs import NamedGraph
 from eigensweep.io.study_folder import study_files
 from eigensweep.studies.kernels.config import Kernels
 from eigensweep.studies.kernels.tables import kernel_tables

@@ -24,7 +24,8 @@ SECTIONS = {
 def main(data: list[Path], figures: list[Path]) -> Files:
     studies = [load(file.parent) for file in data]
     sections = [SECTIONS[study.config["kind"]](study) for study in studies]
-    yield "report.pdf", report_pdf(sections, results=figures[0].parents[1])
+    readings = [line for study in studies for line in study.record.get("read", [])]
+    yield "report.pdf", report_pdf(sections, readings, results=figures[0].parents[1])
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ SNAKEFILE = str(WORKFLOW / "Snakefile")
 CONFIG = Path("config/config.yaml")
 STYLE = Path("matplotlibrc")
 RESULTS = Path("results")
+RECORD = "study.json"
 CACHE = RESULTS / "cache"
 LOGS = RESULTS / "logs"
 STATE = Path(".snakemake/eigensweep")

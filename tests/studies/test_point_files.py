@@ -77,7 +77,7 @@ def test_a_doubtful_column_must_be_named(read):
         ("x,y,z\n1,2,3\n4,5\n5,6,7", {}, "line 3"),
         ("x,y\n1,2\n3,4", {"color_column": "kind"}, "no column 'kind', only x, y"),
         ("id,x,y,kind\na,1,2,p\nb,3,4,q\nTotal,4,6,", {}, "line 4.*summary"),
-        ("id,x,y,kind\na,1,2,p\nb,3,4,q\nc,4,6,", {}, "line 4"),
+        ("id,x,y,kind\na,1,2,p\nb,3,4,q\nc,4,6", {}, "line 4"),
         ("x,y\n1,2\n3,inf\n5,6\n7,8", {}, "line 3.*'inf' for a number"),
         ("0,1\n0.5,1.0\n1.5,-2.25", {}, "line 1.*may be a point or a header"),
         ("x,y,z\n1,2,NA\n3,4,NA\n5,6,7", {}, "line 2.*'NA' for a number"),

@@ -15,7 +15,7 @@ def read(tmp_path):
         (tmp_path / "shape").write_bytes(
             content if isinstance(content, bytes) else content.encode()
         )
-        return read_polygon(tmp_path / "shape")
+        return read_polygon(tmp_path / "shape", projection="none")
 
     return read
 
@@ -61,10 +61,6 @@ def test_adjoining_polygons_are_united(read, gap):
     ("content", "message"),
     [
         ("0 0\n2 2\n2 0\n0 2", r"self-intersection at \(1, 1\)"),
-        (
-            features(shapely.box(0, 0, 2, 2), shapely.box(5, 5, 6, 6)),
-            r"2 separate parts.*\(5.5, 5.5\)",
-        ),
         ("0 0\n1 O\n1 1\n0 1", "line 2, '1 O'"),
         ("O 0\n1 0\n1 1\n0 1", "line 1, 'O 0'"),
         ("0\n1 0\n1 1\n0 1", "line 1, '0'"),
@@ -79,7 +75,7 @@ def test_adjoining_polygons_are_united(read, gap):
         ('{"type": "Polygon"', "line 1"),
         ('{"name": 1}', "not valid GeoJSON"),
         ("", "empty"),
-        (bytes(range(256)), "not a row of"),
+        (bytes(range(256)), "this format is not read"),
     ],
 )
 def test_a_fault_is_named_with_its_place(read, content, message):

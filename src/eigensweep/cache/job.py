@@ -14,6 +14,7 @@ from typing import Any
 from eigensweep.cache import manifest
 from eigensweep.cache.keys import code_key, source_stamp
 from eigensweep.cache.lock import lock
+from eigensweep.places import RECORD
 
 Script = Callable[..., manifest.Files]
 
@@ -67,10 +68,19 @@ def _link(source: str, target: str) -> None:
 
 def write_output(main: Script, study: Any = None) -> None:
     """Run `main(**input)`. Given a `study`'s model, pass it first, and renew its folder."""
-    (path, key, config), inputs = _start()
+    (path, key, config, readings), inputs = _start()
     folder = Path(path).parents[1]
     with _reported(lambda: f"writing {folder}"):
         for old in manifest.study_manifests(folder) if study else []:
             manifest.withdraw(old, folder)
         files = main(study.model_construct(**config), **inputs) if study else main(**inputs)
-        manifest.write_files(folder, files, Path(path), key)
+        manifest.write_files(folder, _with_readings(files, readings), Path(path), key)
+
+
+def _with_readings(files: manifest.Files, readings: list[str]) -> manifest.Files:
+    """Only the run has seen the user's files, so what it read of them joins the record here."""
+    for name, content in files:
+        if name == RECORD and readings:
+            record = json.loads(content) | {"read": readings}
+            content = json.dumps(record, indent=2).encode() + b"\n"
+        yield name, content

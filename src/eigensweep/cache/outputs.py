@@ -54,7 +54,8 @@ def output_keys(studies: Studies, blocks: Blocks) -> tuple[dict[Output, str], se
             due.add(output)
 
     for name, study in studies.items():
-        settings = study.model_dump(), study.sources(), [c.key for c in study.computations()]
+        computed = [c.key for c in study.computations()]
+        settings = study.model_dump(), study.sources(), study.readings(), computed
         damaged = any(block.is_doubtful for block in blocks_of(study, blocks))
         add(tables := Output(f"{study.kind}_tables", name), settings, [], damaged)
         for script in study.figure_scripts():

@@ -35,6 +35,8 @@ def same_in_jobs(load: Callable[[], Studies], cores: int, stamp: str) -> tuple[A
     if IS_JOB:
         return pickle.loads((STATE / "run.pickle").read_bytes())
     studies, has_folder = load(), claim_folder()
+    for line in dict.fromkeys(line for study in studies.values() for line in study.readings()):
+        print(f"Read {line}.", file=sys.stderr)
     blocks = cut_into_blocks(c for study in studies.values() for c in study.computations())
     keys, due = output_keys(studies, blocks)
     jobs = [job for jobs in missing_jobs(studies, blocks, due, cores).values() for job in jobs]

@@ -44,13 +44,13 @@ def name_or_file(names: Collection[str]) -> tuple[Any, ...]:
     """Annotations for a string that is one of the built-in names, or the path of a file."""
 
     def resolve(value: object) -> str:
-        if name := find(value, names):
-            return name
         if not isinstance(value, str | int):
             raise ValueError("it should be one name or file")
         if Path(file := str(value)).expanduser().is_file():
-            # In a table, a spreadsheet would take such a name for a formula.
-            return f"./{file}" if file.startswith(("=", "+", "-", "@")) else file
+            # A spreadsheet would take such a name for a formula, and a study for the built-in one.
+            return f"./{file}" if file.startswith(("=", "+", "-", "@")) or file in names else file
+        if name := find(value, names):
+            return name
         if "." in file or "/" in file:
             raise ValueError(f"there is no such file, looking from {Path.cwd()}")
         raise ValueError(f"that is neither a file nor a built-in name. {suggestion(value, names)}")

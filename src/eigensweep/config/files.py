@@ -8,9 +8,25 @@ import yaml
 
 from eigensweep.places import CONFIG, WORKFLOW
 
+# With aliases counted as often as they are used: a few lines of them can stand for billions.
+MOST_VALUES, MOST_DEPTH = 100_000, 50
+
 
 class _Loader(yaml.BaseLoader):
     """Keeps every scalar as typed, for the models to read: YAML would take 010 for 8."""
+
+    def construct_document(self, node: Any) -> Any:
+        level, count = [node], 0
+        for _ in range(MOST_DEPTH):
+            lists = [each.value for each in level if not isinstance(each, yaml.ScalarNode)]
+            if (count := count + sum(map(len, lists))) > MOST_VALUES:
+                problem = f"it stands for over {MOST_VALUES:,} values"
+                raise yaml.MarkedYAMLError(None, None, problem, node.start_mark)
+            items = (item for each in lists for item in each)
+            level = [item[1] if isinstance(item, tuple) else item for item in items]
+        if level:
+            raise RecursionError
+        return super().construct_document(node)
 
     def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
         merged: dict[Any, Any] = {}
@@ -35,8 +51,8 @@ def read_assignments(words: list[str]) -> dict[str, Any]:
     """From `key=value` on a command line."""
     try:
         return {key: yaml.load(value, _Loader) for key, value in (w.split("=", 1) for w in words)}
-    except (ValueError, yaml.YAMLError):
-        raise ValueError(f"--config takes key=value, not {' '.join(words)!r}") from None
+    except (ValueError, yaml.YAMLError, RecursionError):
+        raise ValueError(f"--config takes key=value, not {' '.join(words)[:200]!r}") from None
 
 
 def read_settings(path: Path) -> dict[str, Any]:
@@ -47,6 +63,8 @@ def read_settings(path: Path) -> dict[str, Any]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
         raise ValueError(f"{path}, line {line}: {error.problem}") from None
+    except RecursionError:
+        raise ValueError(f"{path} is nested too deeply") from None
     except yaml.YAMLError:
         raise ValueError(f"{path} is not text in UTF-8") from None
     if not isinstance(settings, dict | None):

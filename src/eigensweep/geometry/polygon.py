@@ -1,18 +1,9 @@
 """Polygons with holes."""
 
-import re
-from collections.abc import Sequence
-
 import numpy as np
 import shapely
 
 from eigensweep.geometry.domain import Domain
-
-MOST_VERTICES = 20_000
-# Points are drawn in the least rectangle around a polygon, and must hit it this often.
-LEAST_FILL = 1e-3
-# Of the whole extent: polygons this close are meant to adjoin, and miss only by rounding.
-SEAM = 1e-6
 
 
 class Polygon(Domain):
@@ -59,40 +50,3 @@ class Polygon(Domain):
         border = self.shape.boundary
         shapely.prepare(border)
         return ~shapely.intersects(border, shapely.linestrings(np.stack([starts, ends], axis=1)))
-
-
-def united(shapes: Sequence[shapely.Geometry]) -> str:
-    """The WKT of the one polygon that these make, the same however they were written."""
-    parts = shapely.get_parts(shapely.get_parts(shapely.force_2d(shapes)))
-    parts = [part for part in parts if isinstance(part, shapely.Polygon) and not part.is_empty]
-    if not parts:
-        raise ValueError("it holds no polygon")
-    for number, part in enumerate(parts, start=1):
-        if not part.is_valid:
-            reason = re.sub(r"\[(\S+) (\S+)]", r" at (\1, \2)", shapely.is_valid_reason(part))
-            which = f"polygon {number}" if len(parts) > 1 else "the polygon"
-            raise ValueError(f"{which} is not valid: {reason.lower()}")
-    whole = shapely.union_all(parts)
-    if len(parts) > 1:
-        seam = SEAM * max(np.ptp(np.reshape(whole.bounds, (2, 2)), axis=0))
-        closed = whole.buffer(seam, join_style="mitre").buffer(-seam, join_style="mitre")
-        rings = [len(shapely.get_rings(shapely.get_parts(shape))) for shape in (closed, whole)]
-        # Closing moves vertices by a rounding error, so keep it only if it closed something.
-        if rings[0] < rings[1] or closed.length < whole.length * (1 - 1e-4):
-            whole = closed.simplify(seam)
-    if not isinstance(whole, shapely.Polygon):
-        smallest = min(whole.geoms, key=shapely.area).representative_point()
-        raise ValueError(
-            f"it falls into {len(whole.geoms)} separate parts, the smallest at "
-            f"({smallest.x:.8g}, {smallest.y:.8g}), and a domain must be in one piece"
-        )
-    whole = shapely.normalize(whole).simplify(0).normalize()
-    if (count := shapely.get_num_coordinates(whole)) > MOST_VERTICES:
-        raise ValueError(
-            f"it has {count:,} vertices, and the limit is {MOST_VERTICES:,}. Simplify it"
-        )
-    if whole.area < LEAST_FILL * shapely.oriented_envelope(whole).area:
-        raise ValueError(
-            f"it fills under {LEAST_FILL:.1%} of its bounding rectangle, too thin to sample"
-        )
-    return shapely.to_wkt(whole, rounding_precision=-1)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,19 @@ logger = logging.getLogger(__name__)
 
 # w_ij and w_ji may differ by this fraction: a computed matrix is symmetric only up to rounding.
 SYMMETRY_TOLERANCE = 1e-10
+
+
+@dataclass(frozen=True)
+class NamedGraph:
+    ids: list[str]
+    weights: sparse.csr_array
+    summary: str = ""
+    """Of a graph from a file: what was read, and what was left out."""
+
+
+def named(graph: Any) -> NamedGraph:
+    weights, nodes = as_adjacency(graph)
+    return NamedGraph(list(map(str, nodes)), weights)
 
 
 def as_adjacency(graph: Any) -> tuple[sparse.csr_array, Sequence[Hashable]]:

@@ -1,165 +1,182 @@
 """Read a graph, and labels for its nodes."""
 
+import io
+import os
 import re
-import zipfile
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import io, sparse
+from scipy import sparse
+from scipy.io import mminfo, mmread
 
-from eigensweep.graphs.adjacency import as_adjacency, checked_weights
-from eigensweep.io.rows import Rows, is_number, split_rows
-from eigensweep.io.text import blaming, read_text
-
-_ENDS = r"source|target|from|to|src|dst|start|end|((from|to)?_?(node|vertex|id|name))+_?[12ab]?"
-_WEIGHT = r"weight|value|strength|count|conductance"
-_LABEL = r"label|role|class|group|category|type"
-# NetworkX ends each line of an edge list with the edge's attributes.
-_ATTRIBUTES = re.compile(
-    r"\{(?=['}])(?:.*'weight': (?:np\.\w+\()?([^,)}]*))?.*}(?=\r?$)", re.MULTILINE
+from eigensweep.checks import choice
+from eigensweep.graphs.adjacency import NamedGraph
+from eigensweep.io import graph_markup
+from eigensweep.io.edge_tables import EDGE_NAMES, table_edges
+from eigensweep.io.edges import MERGES, Edges, matrix_edges, require_nodes, undirected
+from eigensweep.io.files import (
+    MOST_CELLS,
+    UnknownFormat,
+    counted,
+    listed,
+    read_text,
+    reading,
+    require_small_archive,
+    suffix,
+    summary,
 )
+from eigensweep.io.headers import take_header
+from eigensweep.io.table_files import BINARY_TABLES, read_table
+
+_NODE = r"(node|vertex)(_?(id|name))?|id|name"
+# Each is preferred to those after it: Gephi's `Label` is a node's name.
+_LABEL_NAMES = ("role", "class|group|category|type", "label")
 
 
-@dataclass(frozen=True)
-class NamedGraph:
-    ids: list[str]
-    weights: sparse.csr_array
+def read_graph(
+    path: str | os.PathLike[str],
+    *,
+    source_column: str | int = "",
+    target_column: str | int = "",
+    weight_column: str | int = "",
+    merge: str | None = None,
+) -> NamedGraph:
+    """Read an undirected graph, as a study's `graph` is read.
+
+    Parameters
+    ----------
+    path : path
+        An edge list or adjacency table (text, xlsx or parquet), or a GML, GraphML, GEXF, Pajek,
+        Matrix Market or SciPy .npz file.
+    source_column, target_column : optional
+        The ends of an edge in a list, by name or by number from 1.
+    weight_column : optional
+        Likewise, or the name of an attribute, or "none" for weights of 1.
+    merge : {"sum", "mean", "max"}, optional
+        What to make of several weights for one pair of nodes. Without it they must be equal.
+
+    Returns
+    -------
+    NamedGraph
+        `ids`, the symmetric sparse `weights` (n, n), and a one-line `summary` of what was read.
+        It is accepted wherever a graph is.
+
+    Raises
+    ------
+    ValueError
+        If the file has a fault, or leaves a choice. The message names the argument that settles it.
+
+    Examples
+    --------
+    >>> file = getfixture("tmp_path") / "mail.csv"
+    >>> _ = file.write_text("from,to,count\\nann,bob,3\\nbob,ann,1\\nbob,cy,2")
+    >>> graph = read_graph(file, merge="sum")
+    >>> graph.ids, graph.weights.toarray()[0].tolist()
+    (['ann', 'bob', 'cy'], [0.0, 4.0, 0.0])
+    """
+    if merge is not None:
+        choice(merge, "merge", MERGES)
+    with reading(path := Path(path), "graph"):
+        columns = map(str, (source_column, target_column, weight_column))
+        return undirected(_edges(path, *columns), merge)
 
 
-def read_graph(path: Path | str) -> NamedGraph:
-    import networkx as nx
-
-    path = Path(path)
-    with blaming(path, "graph", KeyError, SyntaxError, zipfile.BadZipFile, nx.NetworkXError):
-        match Path(path.name.lower().removesuffix(".gz")).suffix:
-            case ".mtx":
-                return named(io.mmread(path, spmatrix=False), first=1)
-            case ".npz":
-                return named(sparse.load_npz(path))
-            case ".graphml":
-                return named(nx.parse_graphml(read_text(path)))
-            case ".gml":
-                text = read_text(path)
-                return named(
-                    nx.parse_gml(text, "label" if re.search(r"node\s*\[[^]]*label", text) else "id")
-                )
-        return _edge_list(read_text(path))
-
-
-def named(graph: Any, first: int = 0) -> NamedGraph:
-    """A matrix's rows are numbered from `first`."""
-    weights, nodes = as_adjacency(graph)
-    return NamedGraph(list(map(str, range(first, first + len(nodes)) if first else nodes)), weights)
+def _edges(path: Path, source: str, target: str, weight: str) -> Edges:
+    kind = suffix(path)
+    if kind == ".npz":
+        return _sparse_file(path, weight)
+    text = None if kind in BINARY_TABLES else read_text(path)
+    start = text[:4096] if text else ""
+    if text:
+        if kind == ".mtx" or start.startswith("%%MatrixMarket"):
+            return _matrix_market(text, weight)
+        if kind in (".graphml", ".gexf") or re.match(r"\s*<(\?xml|graphml|gexf)", start):
+            return graph_markup.network_edges(graph_markup.xml(text), weight)
+        if kind == ".gml" or re.search(r"(?m)^\s*graph\s*\[\s+(?!\w+ *=)", start):
+            return graph_markup.network_edges(graph_markup.gml(text), weight)
+        if re.search(r"(?im)^\s*\*vertices\s", start):
+            return graph_markup.network_edges(graph_markup.pajek(text), weight)
+    given = (source, target, "" if weight.casefold() == "none" else weight)
+    return table_edges(read_table(path, EDGE_NAMES, given, text), source, target, weight, start)
 
 
-def _body(text: str, names: str) -> tuple[list[str], Rows]:
-    """The header, if there is one, and the rows of ids below it and below any title."""
-    rows = split_rows(text)
-    if (width := len(rows.cells(-1))) < 2:
-        raise ValueError(f"{rows.name(-1)} has only one cell")
-    numbered = all(is_number(cells[0]) for cells in rows.last(min(max(len(rows) - 10, 2), 200)))
-    header: list[str] = []
-    has_names = False
-    for first in range(len(rows)):
-        cells = [cell.lstrip("#% ").casefold() for cell in rows.cells(first)]
-        is_named = sum(bool(re.fullmatch(names, cell.replace(" ", ""))) for cell in cells) > 1
-        # Words above rows with numbers cannot be one of those rows.
-        is_words = numbered and not any(map(is_number, cells[:2]))
-        if not has_names:
-            is_words |= (
-                is_number(rows.cells(-1)[-1]) and width > 2 and not any(map(is_number, cells))
-            )
-        if is_named and not has_names:
-            header, has_names = cells, True
-        elif is_words:
-            header = cells if len(cells) == width and not has_names else header
-        elif len(cells) == width or all(map(is_number, cells)) or header:
-            break
-    else:
-        raise ValueError("it has no row below its header")
-    body = rows.body(first, width)
-    titles = [row for row in range(first) if len(rows.cells(row)) != width]
-    ids = {*body.column(0), *body.column(1)} if titles else set()
-    for row in titles:
-        words = {cell for cell in rows.cells(row)[:2] if not is_number(cell)}
-        # A line that names nodes is no title, but a row with a cell missing.
-        if words & ids:
-            rows.body(row, width)
-    # R leaves the column of row names out of the header.
-    if len(header) == width - 1 and body.column(0) == list(map(str, range(1, len(body) + 1))):
-        header = ["", *header]
-    return header if len(header) == width else [], body
+def _square(shape: Any, first: int) -> list[str]:
+    """The ids of a matrix's rows, from the shape that it declares."""
+    require_nodes(max(shape))
+    if len(shape) != 2 or shape[0] != shape[1]:
+        raise ValueError(f"its matrix is {' × '.join(map(str, shape))}, and must be square")
+    return list(map(str, range(first, first + shape[0])))
 
 
-def _ids(rows: Rows, column: int) -> list[str]:
-    if "" in (ids := rows.column(column)):
-        raise ValueError(f"{rows.name(ids.index(''))} has an empty cell")
-    return ids
+def _matrix_market(text: str, weight: str) -> Edges:
+    found = re.match(r"\s*%+(MatrixMarket.*\n)(?:\s*%.*\n)*\s*((\d+)[ \t]+(\d+)[ \t]*(\d*))", text)
+    if not found:
+        raise ValueError("it lacks Matrix Market's banner or its line of sizes")
+    rows, columns = int(found[3]), int(found[4])
+    require_nodes(max(rows, columns))
+    if (entries := int(found[5] or rows * columns // 2)) > len(text):
+        raise ValueError(f"it declares {entries:,} entries, more than it holds")
+    # SciPy stops reading a number at the first strange character, even at Fortran's 1.5D+02.
+    body = text[found.start(2) :].replace("D", "e").replace("d", "e")
+    if strange := re.search(r"[^-+.eE0-9\s]", body):
+        line = text.count("\n", 0, found.start(2) + strange.start()) + 1
+        raise ValueError(f"line {line} has {strange[0]!r} in a number")
+    content = f"%%{found[1].replace('integer', 'real')}{body}\n".encode()
+    ids = _square((rows, columns), first=1)
+    matrix = sparse.coo_array(mmread(io.BytesIO(content), spmatrix=False))
+    is_symmetric = mminfo(io.BytesIO(content))[5] == "symmetric"
+    edges = matrix_edges(ids, sparse.tril(matrix) if is_symmetric else matrix, weight, "")
+    edges.is_directed = not is_symmetric
+    return edges
 
 
-def _named_columns(header: list[str], width: int) -> list[int]:
-    """All but a first column with no name, which is pandas' or R's index."""
-    return list(range(width > 2 and header[:1] == [""], width))
+def _sparse_file(path: Path, weight: str) -> Edges:
+    require_small_archive(path, most=8 * MOST_CELLS)
+    with np.load(path) as arrays:
+        if "format" not in arrays:
+            raise UnknownFormat
+        ids = _square(arrays["shape"].tolist(), first=0)
+    matrix = sparse.coo_array(sparse.load_npz(path))
+    matrix.sum_duplicates()  # as SciPy means them
+    return matrix_edges(ids, matrix, weight, "")
 
 
-def _edge_columns(header: list[str], rows: Rows) -> tuple[list[int], list[int]]:
-    """The two columns of the ends, and that of the weight if there is one."""
-    columns = _named_columns(header, len(rows.cells(0)))
-    ends = [i for i, name in enumerate(header) if re.fullmatch(_ENDS, name) and name != "id"]
-    ends = ends if len(ends) == 2 else columns[:2]
-    weight = [i for i, name in enumerate(header) if re.fullmatch(_WEIGHT, name)][:1]
-    if set(weight) & set(ends):
-        raise ValueError("it has a weight, but not both a source and a target")
-    others = [i for i in columns if i not in ends]
-    if not header and (len(others) > 1 or (others and not is_number(rows.cells(0)[others[0]]))):
-        raise ValueError(
-            f"{rows.name(0)} has {len(columns)} cells. "
-            "Add a header that names source, target and weight"
-        )
-    if weight or len(others) != 1 or not is_number(rows.cells(0)[others[0]]):
-        return ends, weight
-    if header:
-        raise ValueError(f"is column {header[others[0]]!r} a weight? Name it weight, or remove it")
-    return ends, others
+def read_labels(path: Path, ids: list[str], notes: list[str] | None = None) -> list[str]:
+    """From rows of a node and its label. A node that is not listed gets an empty label.
 
-
-def _edge_list(text: str) -> NamedGraph:
-    header, rows = _body(_ATTRIBUTES.sub(lambda found: found[1] or "1", text), f"{_ENDS}|{_WEIGHT}")
-    ends, weight = _edge_columns(header, rows)
-    values = rows.numbers(weight)[:, 0] if weight else np.ones(len(rows))
-    if values.min() < 0:
-        raise ValueError(f"{rows.name(int((values < 0).argmax()))} has a negative weight")
-
-    typed = _ids(rows, ends[0]) + _ids(rows, ends[1])
-    # Sorted, so that the order of the lines changes neither results nor cache keys.
-    ids = sorted(set(typed), key=lambda node: (len(node) * node.isdigit(), node))
-    places = {node: place for place, node in enumerate(ids)}
-    pairs = np.sort(np.fromiter(map(places.get, typed), np.int64).reshape(2, -1), axis=0)
-    edges = pairs[0] * len(ids) + pairs[1]
-    _, firsts, edge_of = np.unique(edges, return_index=True, return_inverse=True)
-    for row in np.flatnonzero(values != values[firsts[edge_of]])[:1]:
-        earlier = rows.name(firsts[edge_of[row]])
-        raise ValueError(f"{earlier} and {rows.name(row)} give one edge two weights")
-    half = sparse.csr_array((values[firsts], pairs[:, firsts]), shape=(len(ids),) * 2)
-    return NamedGraph(ids, checked_weights(half.maximum(half.T), ids))
-
-
-def read_labels(path: Path, ids: list[str]) -> list[str]:
-    """From lines of a node and its label. A node that is not listed gets an empty label."""
-    with blaming(path, "labels"):
-        header, rows = _body(read_text(path), f"{_ENDS}|{_LABEL}")
-        columns, known = _named_columns(header, len(rows.cells(0))), set(ids)
-        if marked := [i for i, name in enumerate(header) if re.fullmatch(_LABEL, name)][:1]:
-            rest = [i for i in columns if i not in marked]
-            columns = [min(rest, key=lambda i: not re.fullmatch(_ENDS, header[i])), *marked]
+    The line that says what was read is added to `notes`.
+    """
+    with reading(path, "labels"):
+        table, known = read_table(path, "|".join([_NODE, *_LABEL_NAMES])), set(ids)
+        if len(table.columns) < 2:
+            raise ValueError(f"{table.row_name(len(table) - 1)} has only one cell")
+        if table.may_have_header and table.text(0)[0].as_py() not in known:
+            take_header(table)
+        columns = list(range(len(table.columns)))
         if len(columns) > 2:
-            raise ValueError(f"{rows.name(0)} has more than a node and its label. Name the columns")
+            columns = [i for i in columns if table.names[i]]
+        marked = next(filter(None, map(table.named, _LABEL_NAMES)), columns[1:])
+        if len(marked) > 1:
+            raise ValueError(
+                f"which of {listed([table.names[i] for i in marked])} holds the labels? "
+                "Name the columns, with that one as role"
+            )
+        # The nodes are in the column that names most of them.
+        rest = [i for i in [*table.named(_NODE), *columns] if i not in marked] or [0]
+        place = max(rest, key=lambda i: len(known.intersection(table.text(i).to_pylist())))
         labels: dict[str, str] = {}
-        for row, (node, label) in enumerate(zip(*(_ids(rows, i) for i in columns), strict=True)):
+        pairs = zip(table.ids(place).to_pylist(), table.text(*marked).to_pylist(), strict=True)
+        for row, (node, label) in enumerate(pairs):
             if node not in known:
-                raise ValueError(f"{rows.name(row)} names a node that is not in the graph")
+                raise ValueError(f"{table.row_name(row)} names a node that is not in the graph")
             if labels.setdefault(node, label) != label:
-                raise ValueError(f"{rows.name(row)} gives its node a second label")
-    return [labels.get(node, "") for node in ids]
+                raise ValueError(f"{table.row_name(row)} gives its node a second label")
+    found = [labels.get(node, "") for node in ids]
+    if notes is not None:
+        roles = counted(len(set(found) - {""}), "label", f"from {table.title(*marked)}")
+        others = table.unused([i for i in columns if i not in (place, *marked)])
+        notes.append(
+            summary(roles, counted(found.count(""), "node", "with none"), others, *table.notes)
+        )
+    return found

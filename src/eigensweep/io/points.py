@@ -1,18 +1,23 @@
-"""Read a table of points, with its ids and colours."""
+"""Read points, with their ids and colours."""
 
-import re
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from eigensweep.checks import point_array
-from eigensweep.io.coordinates import Columns, text_columns
-from eigensweep.io.text import blaming, read_text
+from eigensweep.io.columns import Table
+from eigensweep.io.files import counted, listed, reading, require_size, suffix, summary
+from eigensweep.io.meshes import MESHES, read_mesh
+from eigensweep.io.table_files import read_table
 
-_ID = r"(.*[_ .])?(id|name|index)|row|sample|unnamed.*|__index_level_0__"
-_COLOR = r"(.*[_ .])?(colou?r|label|class|target|group|cluster|category)|red|green|blue"
+_ID = r"(.*_)?(id|name|index)|row|sample|unnamed.*"
+_COLOR = r"(.*_)?(colou?r|label|class|target|group|cluster|category)|red|green|blue"
 
 
 @dataclass(frozen=True)
@@ -20,86 +25,151 @@ class PointTable:
     ids: list[str]
     points: np.ndarray
     colors: np.ndarray | None
-    """Numbers or text."""
+    """Numbers, or text as objects, which is empty for a point with no label."""
     columns: list[str]
     """The names of the coordinates."""
     faces: np.ndarray | None = None
     """Of a mesh: (f, 3) rows of `points`."""
+    summary: str = ""
+    """What was read, and what was left out."""
+
+    def __array__(self, dtype: None = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self.points, dtype=dtype, copy=copy)
 
 
 def read_points(
-    path: Path | str, columns: Sequence[str] = (), id_column: str = "", color_column: str = ""
+    path: str | os.PathLike[str],
+    columns: Sequence[str | int] = (),
+    id_column: str | int = "",
+    color_column: str | int = "",
 ) -> PointTable:
-    """Columns are given by name, or by number from 1. What is not given is told from the file."""
-    with blaming(path := Path(path), "points"):
-        stored = _columns(path)
-        header, table = stored.header, stored.values
-        names = header or [str(number) for number in range(1, len(table) + 1)]
+    """Read a table of points, a mesh or a scan, as a study's `points` is read.
 
-        def find(name: str) -> int:
-            for known in ([n.casefold() for n in names], list(map(str, range(1, len(names) + 1)))):
-                if name.casefold() in known:
-                    return known.index(name.casefold())
-            raise ValueError(f"it has no column {name!r}, only {', '.join(names[:20])}")
+    Parameters
+    ----------
+    path : path
+        A table (text, xlsx or parquet), or an .npy, PLY, OBJ, OFF, STL or PCD file.
+    columns, id_column, color_column
+        By name, or by number from 1. What is not given is told from the file.
 
-        chosen = list(dict.fromkeys(map(find, columns)))
-        free = [i for i in range(len(names)) if i not in chosen]
-        ids = [find(id_column)] if id_column else []
-        colors = [find(color_column)] if color_column else []
-        free = [i for i in free if i not in ids + colors]
-        ids += [i for i in free if _is_id(names[i], stored, i)]
-        colors += [i for i in free if i not in ids and _is_color(names, stored, i)]
-        if not chosen:
-            chosen = [i for i in free if i not in ids + colors]
-            if not header and ".xyz" in map(str.lower, path.suffixes):
-                chosen = chosen[:3]
-            elif not header and chosen:
-                _require_unmistakable(stored.coordinates(chosen), chosen)
-        if not chosen:
-            raise ValueError("it has no column of coordinates")
-        return PointTable(
-            list(map(str, stored.as_typed(ids[0]) if ids else range(1, len(table[0]) + 1))),
-            stored.coordinates(chosen),
-            table[colors[0]] if colors else None,
-            [names[i] for i in chosen],
+    Returns
+    -------
+    PointTable
+        `ids`, `points` (n, d), the names of those d `columns`, `colors` (n,) or None,
+        `faces` (f, 3) or None, and a one-line `summary` of what was read.
+
+    Raises
+    ------
+    ValueError
+        If the file has a fault, or leaves a choice. The message names the argument that settles it.
+
+    Examples
+    --------
+    >>> file = getfixture("tmp_path") / "cells.csv"
+    >>> _ = file.write_text("cell,x,y,label\\nc1,0.5,1.5,T\\nc2,2.5,3.5,T")
+    >>> read_points(file).summary
+    '2 points; 2 coordinates: `x`, `y`; id `cell`; colour `label`'
+    """
+    path, faces = Path(path), None
+    columns = [columns] if isinstance(columns, str | int) else columns
+    given = [str(name) for name in (id_column, color_column, *columns)]
+    with reading(path, "points"):
+        if suffix(path) in MESHES:
+            vertices, faces, notes = read_mesh(path)
+            table = _array_table(vertices, ["x", "y", "z"], notes)
+        elif suffix(path) == ".npy":
+            table = _array_table(_mapped_array(path), [], [])
+        else:
+            table = read_table(path, f"[xyz]|{_ID}|{_COLOR}", given)
+        id_place, color_place, chosen = _roles(table, given, suffix(path))
+        points, names = table.coordinates(chosen), table.names
+        rest = sorted(set(range(len(names))) - {*id_place, *color_place, *chosen})
+        names_of = [names[i] for i in chosen]
+        line = summary(
+            counted(len(points), "point"),
+            counted(0 if faces is None else len(faces), "triangle"),
+            counted(len(chosen), "coordinate")
+            + f": {listed(names_of)}" * (len(chosen) <= 8 and bool(table.header)),
+            *(f"id {table.title(i)}" for i in id_place),
+            *(f"colour {table.title(i)}" for i in color_place),
+            table.unused(rest),
+            *table.notes,
         )
+        ids = table.text(*id_place).to_pylist() if id_place else map(str, range(1, len(points) + 1))
+        colors = _colors(table, *color_place) if color_place else None
+        return PointTable(list(ids), points, colors, names_of, faces, line)
 
 
-def _columns(path: Path) -> Columns:
-    if path.suffix.lower() == ".npy":
-        table = list(point_array(np.load(path)).T)
-        return Columns([f"x{i + 1}" for i in range(len(table))], table, lambda i: table[i].tolist())
-    if path.suffix.lower() == ".parquet":
-        import pyarrow.parquet as pq
-
-        stored = pq.read_table(path)
-        table = [column.to_numpy() for column in stored.columns]
-        table = [column if column.dtype.kind in "iuf" else column.astype(str) for column in table]
-        return Columns(stored.column_names, table, lambda i: stored[i].to_pylist())
-    return text_columns(read_text(path), f"[xyz]|{_ID}|{_COLOR}")
+def _mapped_array(path: Path) -> np.ndarray:
+    try:
+        array = np.load(path, mmap_mode="r")
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"it does not hold the array that it declares ({error})") from None
+    require_size(len(array), array.size // max(len(array), 1))
+    return array
 
 
-def _is_id(name: str, table: Columns, place: int) -> bool:
-    column = table.values[place]
-    if re.fullmatch(_ID, name.casefold()) or (place, name) == (0, ""):
-        return True
-    if not table.is_numeric(place):
-        return len(set(column)) == len(column)
-    return place == 0 and place not in table.faults and bool((np.diff(column) == 1).all())
+def _array_table(array: np.ndarray, names: list[str], notes: list[str]) -> Table:
+    columns = [pa.chunked_array([column]) for column in point_array(array).T]
+    return Table(names or [f"x{i + 1}" for i in range(len(columns))], columns, notes=notes)
 
 
-def _is_color(names: list[str], table: Columns, place: int) -> bool:
-    name = names[place].casefold()
-    is_channel = name in set("rgb") and set("rgb") <= set(map(str.casefold, names))
-    return not table.is_numeric(place) or is_channel or bool(re.fullmatch(_COLOR, name))
+def _roles(table: Table, given: list[str], kind: str) -> tuple[list[int], list[int], list[int]]:
+    """The column of the ids and that of the colours, if any, and those of the coordinates."""
+    ids, colors = ([table.find(name)] if name else [] for name in given[:2])
+    chosen = list(dict.fromkeys(map(table.find, given[2:])))
+    taken = {*ids, *colors, *chosen}
+    free = [i for i in range(len(table.columns)) if i not in taken]
+    numeric = set(table.numeric)
+
+    named = [table.index] * (table.index is not None) + table.named(_ID)
+    named += [0] * (table.header[:1] == [""])
+    texts = [i for i in free if i not in numeric]
+    distinct = [i for i in texts if pc.count_distinct(table.columns[i]).as_py() == len(table)]
+    channels = table.named("[rgb]")
+    marked = table.named(_COLOR) + channels * (len(channels) == 3)
+    ids += [i for i in free if i in named] + [i for i in distinct if i not in marked]
+    is_array = kind == ".npy" or kind in MESHES
+    is_axis = table.names[0] in ("x", "X") and chr(ord(table.names[0]) + 1) in table.names
+    may_count = 0 in free and 0 in numeric and 0 not in marked and not (is_array or is_axis)
+    if may_count and len(table.columns) > 1:
+        with suppress(ValueError):
+            ids += [0] * bool((np.diff(table.numbers([0]), axis=0) == 1).all())
+    colors += [i for i in free if i in marked and i not in ids] + [i for i in texts if i not in ids]
+    if not chosen:
+        chosen = [i for i in free if i not in ids + colors]
+        if not table.header and kind == ".xyz":
+            chosen = chosen[:3]
+        elif chosen and (not table.header or (may_count and not ids and len(table) >= 20)):
+            _require_unmistakable(table, chosen)
+    return ids[:1], colors[:1], chosen
 
 
-def _require_unmistakable(points: np.ndarray, chosen: list[int]) -> None:
-    """With no header, whole numbers beside fractions are likely to be ids or labels."""
+def _require_unmistakable(table: Table, chosen: list[int]) -> None:
+    """Whole numbers beside fractions may be ids or labels, unless a header says otherwise."""
+    points = table.coordinates(chosen)
     varies = np.ptp(points, axis=0) > 0
     whole = np.flatnonzero(varies & (points % 1 == 0).all(axis=0))
-    if 0 < len(whole) < varies.sum():
+    if table.header:
+        if (
+            list(whole[:1]) == [0]
+            and len(whole) < varies.sum()
+            and len(set(points[:, 0])) == len(table)
+        ):
+            raise ValueError(
+                f"{table.title(0)} has whole numbers with no repeats, and may be an id. Set "
+                "id_column to it, or list the coordinates in columns"
+            )
+    elif 0 < len(whole) < varies.sum():
         raise ValueError(
             f"column {chosen[whole[0]] + 1} has only whole numbers, and may be an id or a label. "
             "Add a header, or set columns, id_column or color_column"
         )
+
+
+def _colors(table: Table, place: int) -> np.ndarray:
+    if place in table.numeric:
+        with suppress(ValueError):
+            return table.numbers([place])[:, 0]
+    # As objects: in an array of strings, every cell would be as wide as the longest.
+    return np.array(table.text(place).to_pylist(), dtype=object)

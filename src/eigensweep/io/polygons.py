@@ -1,58 +1,168 @@
-"""Read a polygon from WKT, GeoJSON or a list of vertices."""
+"""Read a polygon from WKT, GeoJSON, a shapefile, an airfoil's file or a table of vertices."""
 
+import io
 import json
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from shapely.geometry import shape
 
-from eigensweep.geometry.polygon import united
-from eigensweep.io.coordinates import text_columns
-from eigensweep.io.text import blaming, read_text
+from eigensweep.geometry.outlines import as_domain, equal_area, mended, pieces, polygons_in
+from eigensweep.io.columns import is_number
+from eigensweep.io.files import (
+    UnknownFormat,
+    counted,
+    read_bytes,
+    read_text,
+    reading,
+    suffix,
+    summary,
+)
+from eigensweep.io.table_files import BINARY_TABLES, read_table
 
 _WKT = re.compile(r"\b(MULTI)?POLYGON\s*(ZM?|M)?\s*\([-+\d\s.,()eE]*\)", re.IGNORECASE)
-_AXES = (("x", "y"), ("lon", "lat"), ("longitude", "latitude"), ("easting", "northing"))
+_AXES = (("x", "y"), ("lon|long|lng|longitude", "lat|latitude"), ("easting", "northing"))
+# The usual names of longitude and latitude: WGS 84, NAD 83 and ETRS 89.
+_DEGREES = r"CRS84|\b(4326|4269|4258)\b"
 
 
-def read_polygon(path: Path) -> str:
-    """The WKT of the one polygon in a file, whose format is told from its content."""
-    with blaming(path, "domain", shapely.errors.ShapelyError):
-        text = read_text(path)
-        if text.lstrip().startswith(("{", "[")):
-            try:
-                return united(_json_shapes(json.loads(text)))
-            except (KeyError, TypeError, IndexError) as error:
-                raise ValueError(f"it is not valid GeoJSON ({error!r})") from None
-        if named := re.findall(r"POLYGON\s*(?:ZM?|M)?\s*\(\s*\(", text, re.IGNORECASE):
-            found = [match[0] for match in _WKT.finditer(text)]
-            if len(found) < len(named):
-                raise ValueError("its WKT holds something other than numbers between the brackets")
-            return united(shapely.from_wkt(found))
-        return united([_vertex_polygon(text)])
+class _Shapes(NamedTuple):
+    geometries: list[shapely.Geometry]
+    in_degrees: bool = False
+    """Whether the file says so, by its format or its names."""
+    notes: tuple[str, ...] = ()
 
 
-def _json_shapes(item: Any) -> list[shapely.Geometry]:
-    if isinstance(item, list):
-        return [_rings_polygon(np.array(item, dtype=float))]
+def read_polygon(
+    path: Path, projection: str = "auto", piece: int = 1, notes: list[str] | None = None
+) -> str:
+    """The WKT of a file's polygon. The line that says what was read is added to `notes`."""
+    with reading(path, "domain"):
+        found = _shapes(path)
+        parts, others = polygons_in(found.geometries)
+        parts, repairs = mended(parts)
+        extent = np.abs(shapely.total_bounds(parts))
+        fits = bool((extent <= np.array([180, 90, 180, 90]) + 1e-6).all())
+        if projection == "equal_area" and not fits:
+            raise ValueError("projection needs degrees, and its coordinates leave their range")
+        projects = fits and (
+            projection == "equal_area" or (projection == "auto" and found.in_degrees)
+        )
+        every = [equal_area(part) if projects else part for part in pieces(parts)]
+        every.sort(key=lambda part: (-part.area, part.bounds))
+        if piece > len(every):
+            raise ValueError(f"piece is {piece}, and it has {counted(len(every), 'piece')}")
+        chosen = as_domain(every[piece - 1])
+    rings = len(chosen.interiors) + 1
+    left = 1 - chosen.area / sum(part.area for part in every)
+    line = summary(
+        f"{counted(shapely.get_num_coordinates(chosen) - rings, 'vertex')}, area {chosen.area:.6g}",
+        counted(rings - 1, "hole"),
+        f"{len(parts):,} polygons united" * (len(parts) > len(every)),
+        counted(
+            len(every) - 1,
+            "other piece",
+            f"with {100 * left:.3g}% of the area left out (see piece)",
+        ),
+        "projected from longitude and latitude, with a degree of arc as the unit (see projection)"
+        * projects,
+        counted(repairs, "invalid polygon", "mended"),
+        counted(others, "other shape", "with no area left out"),
+        *found.notes,
+    )
+    if notes is not None:
+        notes.append(line)
+    return shapely.to_wkt(chosen, rounding_precision=-1)
+
+
+def _shapes(path: Path) -> _Shapes:
+    if suffix(path) == ".shp":
+        return _shapefile(path)
+    if suffix(path) in BINARY_TABLES:
+        return _vertices(path, None)
+    text = read_text(path)
+    if text.lstrip().startswith(("{", "[")):
+        return _geojson(json.loads(text))
+    if named := re.findall(r"POLYGON\s*(?:ZM?|M)?\s*\(\s*\(", text, re.IGNORECASE):
+        found = [_balanced(match[0]) for match in _WKT.finditer(text)]
+        if len(found) < len(named):
+            raise ValueError("its WKT holds something other than numbers between the brackets")
+        others = len(re.findall(r"(POINT|LINESTRING)[\sZM]*\(", text, re.IGNORECASE))
+        try:
+            return _Shapes(
+                shapely.from_wkt(found),
+                notes=(counted(others, "other shape", "with no area left out"),),
+            )
+        except shapely.errors.ShapelyError as error:
+            raise ValueError(str(error)) from None
+    return _vertices(path, text)
+
+
+def _balanced(wkt: str) -> str:
+    """Without the brackets that close a collection round it."""
+    for _ in range(wkt.count(")") - wkt.count("(")):
+        wkt = wkt.rpartition(")")[0]
+    return wkt
+
+
+def _geojson(document: Any) -> _Shapes:
+    if isinstance(document, list):
+        return _Shapes([_rings_polygon(np.array(document, dtype=float))])
+    if document.get("type") == "Topology":
+        raise UnknownFormat
+    try:
+        geometries = _geometries(document)
+    except (KeyError, TypeError, IndexError, shapely.errors.ShapelyError) as error:
+        raise ValueError(f"it is not valid GeoJSON ({error!r})") from None
+    system = document.get("crs")
+    return _Shapes(geometries, not system or bool(re.search(_DEGREES, str(system))))
+
+
+def _geometries(item: Any) -> list[shapely.Geometry]:
     if item is None:
         return []
     match str(item["type"]).casefold():
         case "feature":
-            return _json_shapes(item["geometry"])
+            return _geometries(item["geometry"])
         case "featurecollection":
-            return [part for feature in item["features"] for part in _json_shapes(feature)]
+            return [part for feature in item["features"] for part in _geometries(feature)]
     return [shape(item)]
 
 
-def _vertex_polygon(text: str) -> shapely.Polygon:
-    table = text_columns(text, "|".join(axis for axes in _AXES for axis in axes))
-    names = [name.casefold() for name in table.header]
-    named = (list(map(names.index, axes)) for axes in _AXES if set(axes) <= set(names))
-    numeric = list(filter(table.is_numeric, range(len(table.values))))
-    return _rings_polygon(table.coordinates(next(named, numeric)))
+def _shapefile(path: Path) -> _Shapes:
+    import shapefile
+
+    with shapefile.Reader(shp=io.BytesIO(read_bytes(path))) as file:
+        geometries = [shape(item) for item in file.iterShapes() if item and item.points]
+    systems = filter(Path.exists, map(path.with_suffix, (".prj", ".PRJ")))
+    return _Shapes(geometries, any(read_text(file).lstrip().startswith("GEOG") for file in systems))
+
+
+def _vertices(path: Path, text: str | None) -> _Shapes:
+    title, is_airfoil = "", suffix(path) == ".dat"
+    if is_airfoil and text:
+        # An airfoil's first line is its name, such as NACA 0012.
+        first, _, rest = text.partition("\n")
+        if re.search(r"\d", first) and not all(map(is_number, re.findall(r"[^\s,;|]+", first))):
+            title, text = "the first line taken for a title", f"\n{rest}"
+    table = read_table(path, "|".join(axis for axes in _AXES for axis in axes), text=text)
+    named = ([place for axis in axes for place in table.named(axis)[:1]] for axes in _AXES)
+    places = next((pair for pair in named if len(pair) == 2), table.numeric)
+    vertices = table.coordinates(places)
+    # Lednicer's layout: the two counts, then each surface from the leading edge.
+    if is_airfoil and vertices[0].min() > 1 and vertices[0].sum() == len(vertices) - 1:
+        upper, lower = np.split(vertices[1:], [int(vertices[0, 0])])
+        if (upper[0] == lower[0]).all() or vertices[1:].max() < vertices[0].min():
+            vertices, title = np.vstack([upper[::-1], lower]), "an airfoil in Lednicer's layout"
+    notes = (
+        title,
+        table.unused([i for i in range(len(table.columns)) if i not in places]),
+        *table.notes,
+    )
+    return _Shapes([_rings_polygon(vertices)], places[0] in table.named(_AXES[1][0]), notes)
 
 
 def _rings_polygon(vertices: np.ndarray) -> shapely.Polygon:

@@ -17,9 +17,10 @@ import pandas as pd
 from eigensweep import __version__
 from eigensweep.io.arrays import array_bytes, read_arrays
 from eigensweep.io.tables import csv, parquet, read_csv, read_parquets
+from eigensweep.places import RECORD
 
 FORMAT_VERSION = 2
-RECORD, DATA = "study.json", "data.zip"
+DATA = "data.zip"
 Arrays = dict[str, np.ndarray]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import typst
 
 from eigensweep import __version__
-from eigensweep.report.markup import Section, paragraphs
+from eigensweep.report.markup import Section, paragraphs, string, text
 
 PREAMBLE = r"""
 #set document(title: "Experiments with graph Laplacians", date: none)
@@ -39,7 +39,16 @@ PREAMBLE = r"""
 """
 
 
-def report_pdf(sections: list[Section], results: Path) -> bytes:
+def _reading(line: str) -> str:
+    """The file, and the names that the line puts in backticks, are set as code."""
+    file, _, rest = line.partition(": ")
+    parts = enumerate(["", file, *f": {rest}.".split("`")])
+    return "".join(f"#raw({string(part)});" if odd % 2 else text(part) for odd, part in parts)
+
+
+def report_pdf(sections: list[Section], readings: list[str], results: Path) -> bytes:
+    """`readings` say what was read from the user's files."""
+
     def shared(parts: list[str]) -> list[str]:
         return list(dict.fromkeys(piece for part in parts for piece in part.split("\n\n")))
 
@@ -50,6 +59,8 @@ def report_pdf(sections: list[Section], results: Path) -> bytes:
         *shared([section.background for section in sections]),
         "= Algorithm",
         *shared([section.algorithm for section in sections]),
+        "= Data" if readings else "",
+        *map(_reading, dict.fromkeys(readings)),
         "= Results",
         *(section.results for section in sections),
         "= Findings",

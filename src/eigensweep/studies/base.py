@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from eigensweep.cache.blocks import Computation
 from eigensweep.config.fields import SWEEP, one_of
+from eigensweep.studies.sources import READ
 
 MOST_VARIANTS = 2000
 Variant = dict[str, Any]
@@ -40,6 +41,17 @@ class Study(BaseModel):
     def files(self) -> list[Path]:
         """The user's files that it reads."""
         return []
+
+    def readings(self) -> list[str]:
+        """For each of those, one line that says what was read and what was left out."""
+        return []
+
+    def __getstate__(self) -> dict[Any, Any]:
+        return super().__getstate__() | {"read": READ}
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        READ.update(state.pop("read"))
+        super().__setstate__(state)
 
     def choices(self) -> dict[str, list[Any]]:
         fields = type(self).model_fields

@@ -10,10 +10,10 @@ from eigensweep.cache.keys import snapshot
 from eigensweep.config.fields import TEXT, name_or_file, one_of
 from eigensweep.io.arrays import array_bytes, sparse_arrays
 from eigensweep.studies.base import Study
-from eigensweep.studies.sources import once, user_files
+from eigensweep.studies.sources import once_a_run, user_files
 
 if TYPE_CHECKING:
-    from eigensweep.io.graphs import NamedGraph
+    from eigensweep.graphs.adjacency import NamedGraph
 
 # The gallery and the readers need NetworkX and SciPy, which other studies should not wait for.
 BUILT_IN = ("barbell", "houses", "fans", "stars", "varied", "karate", "dgm")
@@ -44,7 +44,7 @@ class GraphStudy(Study):
 
     def load_labels(self, file: str) -> list[str]:
         """From the file if one is given, else the planted roles; empty for a node with neither."""
-        return _labels(self._graph_reading, file)
+        return _labels(self._graph_reading, file)[0]
 
     def weights_snapshot(self) -> str:
         """Apart from the names, since renaming the nodes changes no number."""
@@ -57,37 +57,54 @@ class GraphStudy(Study):
     def files(self) -> list[Path]:
         return super().files() + user_files([self.graph], BUILT_IN)
 
+    def readings(self) -> list[str]:
+        lines = super().readings()
+        if self.graph and self.graph not in BUILT_IN:
+            lines.append(f"{self.graph}: {self.load_graph().summary}")
+        if self.graph and (file := getattr(self, "labels", "")):
+            lines += [f"{file}: {line}" for line in _labels(self._graph_reading, file)[1]]
+        return lines
 
-@once
-def _graph(name: str, *_: Any) -> "NamedGraph":
-    from eigensweep.graphs.gallery import GALLERY
-    from eigensweep.io.graphs import named, read_graph
 
-    graph = named(GALLERY[name]()) if name in GALLERY else read_graph(Path(name).expanduser())
+@once_a_run
+def _graph(name: str, source: str, target: str, weight: str, merge: str | None) -> "NamedGraph":
+    if name in BUILT_IN:
+        from eigensweep.graphs.adjacency import named
+        from eigensweep.graphs.gallery import GALLERY
+
+        graph = named(GALLERY[name]())
+    else:
+        from eigensweep.io.graphs import read_graph
+
+        columns = {"source_column": source, "target_column": target, "weight_column": weight}
+        graph = read_graph(Path(name).expanduser(), merge=merge, **columns)
     if len(graph.ids) < 2 or not graph.weights.nnz:
         raise ValueError(f"{name} has no edge between two nodes")
     return graph
 
 
-@once
-def _labels(reading: tuple[Any, ...], file: str) -> list[str]:
-    from eigensweep.graphs.gallery import GALLERY
-    from eigensweep.io.graphs import read_labels
-
+@once_a_run
+def _labels(reading: tuple[Any, ...], file: str) -> tuple[list[str], list[str]]:
+    """The labels, and the line on their file if they have one."""
     ids, name = _graph(*reading).ids, reading[0]
     if file:
-        return read_labels(Path(file).expanduser(), ids)
-    if name in GALLERY:
-        return [role for _, role in GALLERY[name]().nodes(data="role", default="")]
-    return [""] * len(ids)
+        from eigensweep.io.graphs import read_labels
+
+        notes: list[str] = []
+        return read_labels(Path(file).expanduser(), ids, notes), notes
+    if name in BUILT_IN:
+        from eigensweep.graphs.gallery import GALLERY
+
+        return [role for _, role in GALLERY[name]().nodes(data="role", default="")], []
+    return [""] * len(ids), []
 
 
-@once
+@once_a_run
 def _weights_snapshot(reading: tuple[Any, ...]) -> str:
     return snapshot(array_bytes(sparse_arrays(_graph(*reading).weights)), ".npz")
 
 
-@once
+@once_a_run
 def _names_snapshot(reading: tuple[Any, ...], labels: str) -> str:
-    names = {"ids": _graph(*reading).ids, "labels": _labels(reading, labels)}
+    names = {"ids": _graph(*reading).ids, "labels": _labels(reading, labels)[0]}
     return snapshot(json.dumps(names).encode(), ".json")

@@ -10,7 +10,7 @@ from eigensweep.cache.keys import snapshot
 from eigensweep.config.fields import LIST, TEXT
 from eigensweep.io.arrays import array_bytes
 from eigensweep.studies.base import Study
-from eigensweep.studies.sources import once, user_files
+from eigensweep.studies.sources import once_a_run, user_files
 
 if TYPE_CHECKING:
     from eigensweep.io.points import PointTable
@@ -38,18 +38,22 @@ class PointsStudy(Study):
     def files(self) -> list[Path]:
         return super().files() + user_files(self.point_files())
 
+    def readings(self) -> list[str]:
+        lines = [f"{name}: {self.load_points(name).summary}" for name in self.point_files()]
+        return super().readings() + lines
+
     def _points_reading(self, name: str) -> tuple[Any, ...]:
         return name, tuple(self.columns or ()), self.id_column, self.color_column
 
 
-@once
+@once_a_run
 def _points(name: str, *keys: Any) -> "PointTable":
     from eigensweep.io.points import read_points
 
     return read_points(Path(name).expanduser(), *keys)
 
 
-@once
+@once_a_run
 def _snapshots(*reading: Any) -> tuple[str, str]:
     """The names are apart, since they change no number."""
     table = _points(*reading)

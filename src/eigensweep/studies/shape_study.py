@@ -1,14 +1,14 @@
 """The keys that say how to read a polygon from a file."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from eigensweep.config.fields import NUMBER, one_of
 from eigensweep.geometry.domains import DOMAINS
 from eigensweep.studies.base import Study
-from eigensweep.studies.sources import once, user_files
+from eigensweep.studies.sources import once_a_run, user_files
 
 
 class ShapeStudy(Study):
@@ -25,14 +25,20 @@ class ShapeStudy(Study):
 
     def definition(self, name: str) -> str:
         """What stands for a domain in a cache key: a file's polygon, never its path."""
-        return name if name in DOMAINS else _polygon(name, self.projection, self.piece)
+        return name if name in DOMAINS else _polygon(name, self.projection, self.piece)[0]
 
     def files(self) -> list[Path]:
         return super().files() + user_files(self.shape_files())
 
+    def readings(self) -> list[str]:
+        read = ((name, _polygon(name, self.projection, self.piece)) for name in self.shape_files())
+        return super().readings() + [f"{name}: {line}" for name, (_, line) in read]
 
-@once
-def _polygon(name: str, *_: Any) -> str:
+
+@once_a_run
+def _polygon(name: str, projection: str, piece: int) -> tuple[str, str]:
+    """Its WKT, and the line on its file."""
     from eigensweep.io.polygons import read_polygon
 
-    return read_polygon(Path(name).expanduser())
+    notes: list[str] = []
+    return read_polygon(Path(name).expanduser(), projection, piece, notes), notes[0]

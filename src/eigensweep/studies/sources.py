@@ -1,26 +1,38 @@
 """Read each of the user's files once in a run."""
 
 from collections.abc import Callable, Collection, Iterable
-from functools import cache, wraps
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+READ: dict[tuple[Any, ...], Any] = {}
+"""What the readers have given. It travels with a pickled study, so no job reads a file again."""
 
 
 def user_files(names: Iterable[str], built_in: Collection[str] = ()) -> list[Path]:
     return [Path(name).expanduser() for name in names if name and name not in built_in]
 
 
-def once(read: Callable[..., T]) -> Callable[..., T]:
+def once(
+    read: Callable[..., T], kept: dict[tuple[Any, ...], Any] | None = None
+) -> Callable[..., T]:
     """Remember what `read(name, …)` gives, for as long as this folder is the current one.
 
     A run then sees one state of each file, even if the file is edited meanwhile.
     """
-    remembered = cache(lambda _, *arguments: read(*arguments))
+    remembered = {} if kept is None else kept
 
     @wraps(read)
     def reader(*arguments: Any) -> T:
-        return remembered(Path.cwd(), *arguments)
+        key = (str(Path.cwd()), read.__module__, read.__name__, *arguments)
+        if key not in remembered:
+            remembered[key] = read(*arguments)
+        return remembered[key]
 
     return reader
+
+
+def once_a_run(read: Callable[..., T]) -> Callable[..., T]:
+    """As `once`, and in the run's jobs on a cluster too. What `read` gives must pickle."""
+    return once(read, READ)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from eigensweep.io.graphs import NamedGraph
+from eigensweep.graphs.adjacency import NamedGraph
 from eigensweep.io.study_folder import Arrays
 
 MATRICES = ("forest", "correlation", "forest_distances", "generalized_distances")

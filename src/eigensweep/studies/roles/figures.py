@@ -10,9 +10,9 @@ from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from scipy import sparse
 
+from eigensweep.graphs.adjacency import NamedGraph
 from eigensweep.graphs.drawing import node_places
 from eigensweep.io.arrays import square_matrix
-from eigensweep.io.graphs import NamedGraph
 from eigensweep.plots.graphs import bare, draw_edges, draw_nodes, name_nodes, short
 from eigensweep.plots.style import WIDTH, literal, series_style
 from eigensweep.projections import principal_components
