@@ -50,10 +50,10 @@ def own_threads() -> Iterator[None]:
             _pool.reset(token)
 
 
-def each(work: Callable[[Item], T], items: Sequence[Item]) -> list[T]:
-    """`work(item)` for every item, in order, shared among the threads."""
+def each(work: Callable[[Item], T], items: Sequence[Item], least: int = 4) -> list[T]:
+    """`work(item)` for every item, in order; shared among the threads if there are enough."""
     pool, count = _pool.get()
-    if pool is None or len(items) < 4:
+    if pool is None or len(items) < least:
         return [work(item) for item in items]
 
     def share(index: int) -> list[T]:
@@ -61,7 +61,12 @@ def each(work: Callable[[Item], T], items: Sequence[Item]) -> list[T]:
         return [work(item) for item in items[first:last]]
 
     others = [pool.submit(share, index) for index in range(1, count)]
-    return share(0) + [result for other in others for result in other.result()]
+    token = _pool.set((None, 1))  # the other threads are busy, so work within an item stays here
+    try:
+        own = share(0)
+    finally:
+        _pool.reset(token)
+    return own + [result for other in others for result in other.result()]
 
 
 def spans(size: int, length: int = SPAN, first: int = 0) -> list[slice]:

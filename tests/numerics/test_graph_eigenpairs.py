@@ -1,4 +1,6 @@
 import logging
+import sys
+from functools import partial
 
 import mpmath
 import networkx as nx
@@ -8,9 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from oracles import assert_lowest_pairs
 from scipy import optimize, sparse
+from threadpoolctl import threadpool_limits
 
 import eigensweep as es
-from eigensweep.solvers import algebraic, lowest
+from eigensweep.graphs import lanes
+from eigensweep.solvers import algebraic, lowest, methods
+from eigensweep.solvers.chebyshev import chebyshev
+from eigensweep.solvers.filters import Direct, Inverse
 
 NORMALIZATIONS = ["unnormalized", "symmetric", "random_walk"]
 
@@ -94,7 +100,23 @@ def random_weights(seed, size):
     return weights + weights.T
 
 
-@pytest.mark.parametrize("method", ["chosen", "jacobi", "multigrid", "factorization"])
+def only(*names):
+    """In the place of `methods.methods`."""
+
+    def listed(laplacian, count):
+        operator, null = laplacian.operator(), laplacian.null_vectors
+        for name in names:
+            if name in ("direct", "inverse"):
+                polynomial = Direct(operator) if name == "direct" else Inverse(laplacian)
+                yield partial(chebyshev, operator, null, polynomial, count, 3000)
+            else:
+                solve = getattr(algebraic, name)(laplacian)
+                yield partial(methods._preconditioned, laplacian, count, solve, count + 4, 40)
+
+    return listed
+
+
+@pytest.mark.parametrize("method", ["chosen", "direct", "inverse", "multigrid", "factorization"])
 @given(
     st.integers(0, 10**6), st.integers(20, 600), st.integers(1, 9), st.sampled_from(NORMALIZATIONS)
 )
@@ -103,8 +125,7 @@ def test_random_graphs_agree_with_lapack(method, seed, size, k, normalization):
     with pytest.MonkeyPatch.context() as patch:
         if method != "chosen":
             patch.setattr(lowest, "DENSE_SIZE", 0)
-            patch.setattr(lowest, "BANDED_SIZE", 0)
-            patch.setattr(lowest, "algebraic_methods", lambda *_: [getattr(algebraic, method)])
+            patch.setattr(methods, "methods", only(method))
         pairs = es.graph_eigenpairs(weights, k, normalization=normalization)
     assert_lowest_pairs(pairs, weights, normalization)
 
@@ -116,8 +137,7 @@ def test_the_same_call_gives_the_same_vectors(graph):
 
 
 def test_a_stalled_method_gives_way_to_the_next(monkeypatch, caplog):
-    methods = [algebraic.jacobi, algebraic.factorization]
-    monkeypatch.setattr(lowest, "algebraic_methods", lambda *_: methods)
+    monkeypatch.setattr(methods, "methods", only("direct", "inverse"))
     with caplog.at_level(logging.INFO):
         values = es.graph_eigenpairs(path_matrix(10_000), 3).values
     assert "stalled" in caplog.text
@@ -125,7 +145,8 @@ def test_a_stalled_method_gives_way_to_the_next(monkeypatch, caplog):
 
 
 def test_failure_is_an_error_and_not_a_wrong_answer(monkeypatch):
-    monkeypatch.setattr(lowest, "algebraic_methods", lambda *_: [lambda _: lambda r: r.fill(0)])
+    monkeypatch.setattr(algebraic, "jacobi", lambda _: lambda residuals: residuals.fill(0))
+    monkeypatch.setattr(methods, "methods", only("jacobi"))
     monkeypatch.setattr(lowest, "DENSE_RESCUE_SIZE", 0)
     with pytest.raises(np.linalg.LinAlgError, match="no method converged"):
         es.graph_eigenpairs(path_matrix(1000), 3)
@@ -185,3 +206,36 @@ def test_a_sparse_input_is_not_changed():
     matrix = sparse.csr_array(np.array([[7.0, 3], [3, 0]]))
     es.graph_eigenpairs(matrix, 2)
     assert matrix.toarray().tolist() == [[7, 3], [3, 0]]
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+@pytest.mark.parametrize("band", [0, 30])
+def test_the_compiled_recurrence_rounds_as_scipy_does(monkeypatch, kind, band):
+    import numba  # noqa: F401
+
+    rng, weights = np.random.default_rng(0), nx.adjacency_matrix(nx.grid_2d_graph(40, 30))
+    weights = sparse.csr_array(weights.multiply(rng.random(1200)), dtype=kind)
+    weights.indices, weights.indptr = sparse.safely_cast_index_arrays(weights, np.int32)
+    operator = lanes.Operator(weights, rng.random(1200).astype(kind), band)
+    blocks, factors = rng.random((3, 1200, 16)).astype(kind), rng.random((2, 7, 16)).astype(kind)
+    compiled = operator.advance(*blocks[:2].copy(), *factors, blocks[2])
+    monkeypatch.delitem(sys.modules, "numba")
+    monkeypatch.setattr(lanes, "COMPILED_FROM", np.inf)
+    assert np.array_equal(compiled, operator.advance(*blocks[:2].copy(), *factors, blocks[2]))
+
+
+@pytest.mark.parametrize("normalization", ["unnormalized", "symmetric"])
+def test_a_large_graph_in_any_order_gives_its_spectrum_on_any_threads(normalization):
+    """A cycle times a smaller one, whose eigenvalues come twice and four times."""
+    first, second = (nx.adjacency_matrix(nx.cycle_graph(n)) for n in (300, 200))
+    order = np.random.default_rng(0).permutation(60_000)
+    weights, results = sparse.csr_array(sparse.kronsum(first, second))[order][:, order], []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            results.append(es.graph_eigenpairs(weights, 9, normalization=normalization))
+    waves = (4 * np.sin(np.pi * np.arange(n) / n) ** 2 for n in (300, 200))
+    expected = np.sort(np.add.outer(*waves), axis=None)[:9] / (
+        4 if normalization == "symmetric" else 1
+    )
+    np.testing.assert_allclose(results[0].values, expected, rtol=1e-8)
+    assert (results[0].vectors == results[1].vectors).all()

@@ -17,18 +17,25 @@ from threadpoolctl import threadpool_limits
 import eigensweep as es
 from eigensweep.graphs import neighbors
 from eigensweep.graphs.weights import KERNELS
-from eigensweep.solvers import lowest
+from eigensweep.solvers import lowest, methods
 
 # Settings that send a graph small enough for LAPACK down each path that large ones take.
-GRID = [(lowest, "DENSE_SIZE", 0), (lowest, "BANDED_SIZE", 0)]
+SPARSE = [(neighbors, "DENSE_SIZE", 0)]
+GRID = [
+    *SPARSE,
+    (lowest, "DENSE_SIZE", 0),
+    (methods, "GRID_SIZE", 0),
+    (methods, "GRID_ENTRIES", 0),
+]
 TREE = [(neighbors, "SWEEP_SIZE", 0), (neighbors, "RUN_ENTRIES", np.inf)]
 PATHS = {
     "chosen": [],
     "sweep and grid": GRID,
     "tree and grid": [*TREE, *GRID],
     "runs and grid": [(neighbors, "SWEEP_SIZE", 0), (neighbors, "RUN_ENTRIES", -1), *GRID],
-    "runs and band": [(neighbors, "SWEEP_SIZE", 0), (neighbors, "RUN_ENTRIES", -1)],
-    "tree and algebra": [*TREE, *GRID, (lowest, "two_level", lambda *_: None)],
+    "full matrix": [(neighbors, "DENSE_FILL", 0)],
+    "runs and filter": [*SPARSE, (neighbors, "SWEEP_SIZE", 0), (neighbors, "RUN_ENTRIES", -1)],
+    "tree and algebra": [*TREE, *GRID, (methods, "two_level", lambda *_: None)],
 }
 SEEDS = st.integers(0, 10**6)
 OPTIONS = st.fixed_dictionaries(
@@ -187,7 +194,7 @@ def python(program, **variables):
 def test_small_trials_import_no_compiler():
     program = """
 print("scipy" in sys.modules)
-es.eigenpairs(np.random.default_rng(0).random((4096, 2)), 4, radius=0.08)
+es.eigenpairs(np.random.default_rng(0).random((2048, 2)), 4, radius=0.1)
 print("numba" in sys.modules)"""
     assert python(program).split() == ["False", "False"]
 

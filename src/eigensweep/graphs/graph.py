@@ -35,6 +35,10 @@ class Graph(Protocol):
     def size(self) -> int: ...
 
     @property
+    def entries(self) -> int:
+        """Of W that are not zero, or a little more."""
+
+    @property
     def degrees(self) -> np.ndarray: ...
 
     @property
@@ -94,6 +98,10 @@ class ChangedGraph:
         return self.graph.size
 
     @property
+    def entries(self) -> int:
+        return self.graph.entries
+
+    @property
     def layout(self) -> Layout | None:
         return self.graph.layout
 
@@ -106,6 +114,10 @@ class StoredGraph:
     @property
     def size(self) -> int:
         return self.weights.shape[0]
+
+    @property
+    def entries(self) -> int:
+        return self.weights.nnz
 
     @cached_property
     def degrees(self) -> np.ndarray:
@@ -129,3 +141,50 @@ class StoredGraph:
 
     def adjacency(self) -> sparse.csr_array:
         return self.weights
+
+
+@dataclass(frozen=True)
+class DenseGraph:
+    """A graph that joins so many of its pairs that a full matrix is quicker."""
+
+    weights: np.ndarray
+    layout: Layout | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.weights)
+
+    @property
+    def entries(self) -> int:
+        return self.weights.size
+
+    @cached_property
+    def degrees(self) -> np.ndarray:
+        return self.weights @ np.ones(self.size)
+
+    def product(self, block: np.ndarray) -> Callable[[slice], np.ndarray]:
+        return lambda span: block @ self.weights[:, span]
+
+    def components(self) -> np.ndarray:
+        if is_connected(self.weights):
+            return np.zeros(self.size, int)
+        return StoredGraph(self.adjacency()).components()
+
+    def subgraph(self, nodes: np.ndarray) -> "DenseGraph":
+        layout = self.layout and self.layout.restricted(nodes)
+        return DenseGraph(self.weights[np.ix_(nodes, nodes)], layout)
+
+    def adjacency(self) -> sparse.csr_array:
+        return self._adjacency
+
+    @cached_property
+    def _adjacency(self) -> sparse.csr_array:
+        return sparse.csr_array(self.weights)
+
+
+def is_connected(weights: np.ndarray) -> bool:
+    reached = frontier = (weights[0] > 0) | (np.arange(len(weights)) == 0)
+    while frontier.any() and not reached.all():
+        frontier = (frontier @ weights > 0) & ~reached
+        reached = reached | frontier
+    return bool(reached.all())

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from eigensweep.graphs.adjacency import narrow_indices
-from eigensweep.graphs.graph import Graph, neighbor_sums, scaled_on_both_sides
+from eigensweep.graphs.graph import DenseGraph, Graph, neighbor_sums, scaled_on_both_sides
+from eigensweep.graphs.lanes import Operator
 from eigensweep.threads import each, spans
 
 
@@ -78,13 +79,23 @@ class Laplacian:
         weights = self.graph.adjacency()
         return weights if self._sides is None else scaled_on_both_sides(weights, self._sides)
 
-    def matrix(self) -> sparse.csr_array:
-        diagonal = sparse.diags_array(self.diagonal, format="csr")
+    def operator(self) -> Operator:
+        if not isinstance(self.graph, DenseGraph):
+            return Operator(self.matrix_of_weights(), self.diagonal)
+        weights, sides = self.graph.weights, self._sides
+        if sides is not None:
+            weights = weights * sides
+            weights *= sides[:, None]
+        return Operator(weights, self.diagonal)
+
+    def matrix(self, shift: np.ndarray | float = 0) -> sparse.csr_array:
+        places = np.arange(self.size + 1, dtype=np.int32)
+        diagonal = sparse.csr_array((self.diagonal + shift, places[:-1], places))
         return narrow_indices(diagonal - self.matrix_of_weights())
 
     def dense(self) -> np.ndarray:
-        matrix = self.matrix_of_weights().toarray()
-        np.negative(matrix, out=matrix)
+        matrix = -self.operator().weights
+        matrix = matrix.toarray() if sparse.issparse(matrix) else matrix
         np.fill_diagonal(matrix, self.diagonal)
         return matrix
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from eigensweep.graphs.adjacency import from_edges, narrow_indices
-from eigensweep.graphs.graph import Graph, Layout, StoredGraph, require_edges
+from eigensweep.graphs.graph import DenseGraph, Graph, Layout, StoredGraph, require_edges
 from eigensweep.graphs.search import nearest_neighbors, search_tree, spatial_order
 from eigensweep.graphs.weights import Kernel
 from eigensweep.threads import spans
@@ -16,9 +16,11 @@ from eigensweep.threads import spans
 # is the radius keeps every edge through rounding.
 RADIUS_SLACK = 1e-12
 # Up to this many points, a sweep along one axis is quicker than a tree.
-SWEEP_SIZE = 4096
+SWEEP_SIZE = 3000
+# Up to this many, a graph that joins this share of its pairs is kept as a full matrix.
+DENSE_SIZE, DENSE_FILL = 4000, 0.2
 # From this many entries of W, a graph of runs repays the import of Numba within a few solves.
-RUN_ENTRIES = 450_000
+RUN_ENTRIES = 200_000
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,15 @@ def radius_graph(
     def weigh(squares: np.ndarray) -> np.ndarray:
         return kernel.weights(squares * (1 / radius / radius))
 
+    if size <= DENSE_SIZE and _fill(points, reach) > DENSE_FILL:
+        squares = _squared_distances(points, points)
+        is_near = squares <= reach * reach
+        np.fill_diagonal(is_near, False)
+        # A kernel is defined only up to the radius.
+        full = weigh(squares.clip(max=reach * reach, out=squares).ravel()).reshape(squares.shape)
+        full *= is_near
+        return NeighborGraph(DenseGraph(full, Layout(points, *edges)), np.arange(size), reach)
+
     if size <= SWEEP_SIZE and dimension <= 3:
         order = points[:, 0].argsort()
         points = points[order]
@@ -73,6 +84,25 @@ def radius_graph(
         values = weigh(np.square(points[first] - points[second]).sum(axis=1))
     weights = from_edges(first, second, values, size)
     return NeighborGraph(StoredGraph(weights, Layout(points, *edges)), order, reach)
+
+
+def _squared_distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    if len(first) * second.size > 10**6:  # which repays the import
+        from scipy.spatial.distance import cdist
+
+        return cdist(first, second, "sqeuclidean")
+    squares = np.zeros((len(first), len(second)))
+    for one, other in zip(first.T, second.T, strict=True):
+        squares += np.square(one[:, None] - other)
+    return squares
+
+
+def _fill(points: np.ndarray, reach: float) -> float:
+    """About the share of all pairs that are joined."""
+    sample = points[:: len(points) // 8 + 1]
+    return np.count_nonzero(_squared_distances(sample, points) <= reach * reach) / (
+        len(sample) * len(points)
+    )
 
 
 def _sweep(

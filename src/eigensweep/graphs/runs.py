@@ -61,6 +61,10 @@ class RunGraph:
     def size(self) -> int:
         return len(self.strips.numbers)
 
+    @property
+    def entries(self) -> int:
+        return int(self.degrees.sum())
+
     @cached_property
     def _runs(self) -> list[tuple[np.ndarray, np.ndarray]]:
         """The offsets and slots of each span's runs."""

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
 
 from eigensweep.checks import require_memory
 from eigensweep.graphs.graph import StoredGraph
+from eigensweep.graphs.lanes import LANES
 from eigensweep.graphs.laplacian import Laplacian
 from eigensweep.kernels.matrices import Weights, components
-from eigensweep.solvers.algebraic import algebraic_methods, jacobi
+from eigensweep.solvers.linear import ConjugateGradients
+from eigensweep.threads import spans
 
 ADVICE = (
     "Sparse solves give chosen parts: forest(L, beta, columns=…), "
@@ -29,50 +30,34 @@ class _Component:
         # Deleting the node might split the graph. Tying it to zero with a finite weight changes a
         # solution only by a multiple of u, which `grounded` takes out again.
         self.excess = excess
-        leak = excess + (graph.degrees[self.node] or 1) * self.unit(self.node)
-        self.system = Laplacian(graph, graph.degrees + leak, leak=leak)
-        self.precondition = (
-            next(algebraic_methods(self.system, solves)) if self.size > 1 else jacobi
-        )(self.system)
-        tied = self.solve(self.unit(self.node))
+        tie = self.units(np.array([self.node]))
+        leak = excess + (graph.degrees[self.node] or 1) * tie[:, 0]
+        self.solve = ConjugateGradients(Laplacian(graph, graph.degrees + leak, leak=leak), solves)
+        tied = self.solve(tie)[:, 0]
         self.harmonic = tied / tied[self.node]
 
-    def unit(self, node: int) -> np.ndarray:
-        return (np.arange(self.size) == node).astype(float)
-
-    def solve(self, right: np.ndarray) -> np.ndarray:
-        def precondition(vector: np.ndarray) -> np.ndarray:
-            self.precondition(block := vector.reshape(1, -1).copy())
-            return block[0]
-
-        shape = (self.size, self.size)
-        system = LinearOperator(
-            shape, lambda v: self.system.apply(v.reshape(1, -1))[0], dtype=float
-        )
-        solution, failed = cg(
-            system,
-            right,
-            rtol=1e-12,
-            maxiter=5000,
-            M=LinearOperator(shape, precondition, dtype=float),
-        )
-        if failed:
-            raise np.linalg.LinAlgError("the sparse solve did not converge")
-        return solution
+    def units(self, nodes: np.ndarray) -> np.ndarray:
+        return (np.arange(self.size)[:, None] == nodes).astype(float)
 
     def grounded(self, right: np.ndarray) -> np.ndarray:
-        """G times a vector."""
+        """G times some columns."""
         solution = self.solve(right)
-        return solution - solution[self.node] * self.harmonic
+        return solution - np.outer(self.harmonic, solution[self.node])
 
-    def column(self, node: int) -> np.ndarray:
-        share = self.harmonic[node] / self.harmonic.sum()
-        return self.excess * self.grounded(self.unit(node)) + share * self.harmonic
+    def columns(self, nodes: np.ndarray) -> np.ndarray:
+        """Of the forest kernel, for up to `LANES` nodes."""
+        shares = self.harmonic[nodes] / self.harmonic.sum()
+        return self.excess * self.grounded(self.units(nodes)) + np.outer(self.harmonic, shares)
 
-    def distance(self, first: int, second: int) -> float:
-        potential = self.grounded(self.unit(first) - self.unit(second))
-        drift = self.excess * potential.sum() ** 2 / self.harmonic.sum()
-        return potential[first] - potential[second] + drift
+    def distances(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        potentials, each = self.grounded(self.units(first) - self.units(second)), range(len(first))
+        drifts = self.excess * potentials.sum(axis=0) ** 2 / self.harmonic.sum()
+        return potentials[first, each] - potentials[second, each] + drifts
+
+
+def _batches(chosen: np.ndarray) -> list[np.ndarray]:
+    places = np.flatnonzero(chosen)
+    return [places[span] for span in spans(len(places), LANES)]
 
 
 def _indices(given: Any, size: int, name: str, shape: tuple[int, ...]) -> np.ndarray:
@@ -99,8 +84,8 @@ def forest_columns(weights: Weights, excess: float, columns: Any) -> np.ndarray:
     require_memory(8 * size * len(columns), f"{len(columns):,} columns", "Ask for fewer")
     result = np.zeros((size, len(columns)))
     for nodes, inside, component in _touched(weights, excess, columns):
-        for place in np.flatnonzero(inside):
-            result[nodes, place] = component.column(nodes.searchsorted(columns[place]))
+        for places in _batches(inside):
+            result[np.ix_(nodes, places)] = component.columns(nodes.searchsorted(columns[places]))
     return result
 
 
@@ -109,10 +94,11 @@ def pair_distances(weights: Weights, excess: float, pairs: Any) -> np.ndarray:
     pairs = _indices(pairs, weights.shape[0], "pairs", (2,))
     result = np.zeros(len(pairs))
     for nodes, inside, component in _touched(weights, excess, pairs):
-        for place in np.flatnonzero(inside.any(axis=1)):
-            ends = nodes.searchsorted(pairs[place, inside[place]])
-            if len(ends) == 2:
-                result[place] = component.distance(*ends)
-            else:
-                result[place] += component.column(ends[0])[ends[0]] / excess if excess else np.inf
+        for places in _batches(inside.sum(axis=1) == 2):
+            result[places] = component.distances(*nodes.searchsorted(pairs[places]).T)
+        for places in _batches(inside.sum(axis=1) == 1):
+            ends = nodes.searchsorted(pairs[places][inside[places]])
+            result[places] += (
+                component.columns(ends)[ends].diagonal() / excess if excess else np.inf
+            )
     return result

@@ -10,7 +10,7 @@ from eigensweep.graphs.normalizations import unnormalized
 from eigensweep.manifold.estimator import Embedding
 from eigensweep.manifold.neighborhoods import Neighborhoods, patch_spans, tangent_coordinates
 from eigensweep.projections import principal_components
-from eigensweep.solvers.algebraic import algebraic_methods
+from eigensweep.solvers.algebraic import preconditioner
 
 MOST_STEPS, MEMORY, TOLERANCE = 150, 10, 1e-5
 
@@ -42,7 +42,7 @@ class Unfolding(Embedding):
 
         ties = near.matrix(near.kept * 1.0)
         laplacian = unnormalized(StoredGraph(ties + ties.T))
-        solve = next(algebraic_methods(laplacian, MOST_STEPS * dimension))(laplacian)
+        solve = preconditioner(laplacian, MOST_STEPS * dimension)
         # Row (a, i) of this, times the coordinates, is Σ_j offset_ija (y_j − y_i).
         parts = offsets.transpose(2, 0, 1)
         blocks = [near.matrix(part) - sparse.diags_array(part.sum(axis=1)) for part in parts]

@@ -4,56 +4,20 @@ They use no operation on whole arrays, each of which takes Numba up to seconds t
 """
 
 import numpy as np
-from numpy import uint64 as unsigned
 
 from eigensweep.compiling import compiled
 
 # For |t·ψ| up to 1, this many terms of exp(i t ψ) leave an error under 2e-10.
 POWERS = 12
+# Up to this size, four terms leave only rounding.
+FAINT = 0.002
 
 
 @compiled
-def chebyshev_series(
-    pointers: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
-    sources: np.ndarray,
-    coefficients: np.ndarray,
-    orders: np.ndarray,
-) -> np.ndarray:
-    """Σ_k c_sk T_k(X) on the sources' unit vectors, for each s. The sparse matrix is 2X."""
-    size, width = len(pointers) - 1, len(sources)
-    totals = np.zeros((len(orders), size, width))
-    last, now = np.zeros((size, width)), np.zeros((size, width))
-    for lane in range(width):
-        now[sources[lane], lane] = 1
-        for scale in range(len(orders)):
-            totals[scale, sources[lane], lane] = coefficients[scale, 0]
-    for k in range(1, coefficients.shape[1]):
-        factor = 0.5 if k == 1 else 1.0
-        for row in range(size):
-            # Three entries at a time, over all lanes: the inner loops run on vector units.
-            entry, end, keep = pointers[row], pointers[row + 1], -1.0
-            while keep < 0 or entry < end:
-                a = b = c = 0.0
-                i = j = m = unsigned(row)
-                if entry < end:
-                    a, i = factor * values[entry], unsigned(columns[entry])
-                if entry + 1 < end:
-                    b, j = factor * values[entry + 1], unsigned(columns[entry + 1])
-                if entry + 2 < end:
-                    c, m = factor * values[entry + 2], unsigned(columns[entry + 2])
-                for lane in range(width):
-                    step = a * now[i, lane] + b * now[j, lane] + c * now[m, lane]
-                    last[row, lane] = keep * last[row, lane] + step
-                entry, keep = entry + 3, 1.0
-            for scale in range(len(orders)):
-                if k <= orders[scale]:
-                    weight = coefficients[scale, k]
-                    for lane in range(width):
-                        totals[scale, row, lane] += weight * last[row, lane]
-        last, now = now, last
-    return totals
+def add_terms(total: np.ndarray, a: float, first: np.ndarray, b: float, second: np.ndarray) -> None:
+    """total += a · first + b · second, for flat arrays, in one pass."""
+    for i in range(len(total)):
+        total[i] += a * first[i] + b * second[i]
 
 
 @compiled
@@ -67,7 +31,27 @@ def characteristic_sums(heat: np.ndarray, times: np.ndarray, longest: float) -> 
     sums = np.zeros((width, len(times)), np.complex128)
     moments = np.zeros((POWERS + 1, width))
     small, power = np.empty(width), np.empty(width)
+    first, second, third, fourth = (
+        np.zeros(width),
+        np.zeros(width),
+        np.zeros(width),
+        np.zeros(width),
+    )
+    faint_rows = 0
     for row in range(size):
+        bright = 0
+        for lane in range(width):
+            bright += abs(heat[row, lane]) * longest > FAINT
+        if not bright:
+            faint_rows += 1
+            for lane in range(width):
+                scaled = heat[row, lane] * longest
+                square = scaled * scaled
+                first[lane] += scaled
+                second[lane] += square
+                third[lane] += square * scaled
+                fourth[lane] += square * square
+            continue
         for lane in range(width):
             scaled = heat[row, lane] * longest
             is_small = abs(scaled) <= 1
@@ -80,6 +64,11 @@ def characteristic_sums(heat: np.ndarray, times: np.ndarray, longest: float) -> 
             for lane in range(width):
                 moments[order, lane] += power[lane]
                 power[lane] *= small[lane]
+    for lane in range(width):
+        for order, total in enumerate(
+            (faint_rows * 1.0, first[lane], second[lane], third[lane], fourth[lane])
+        ):
+            moments[order, lane] += total
     for k in range(len(times)):
         term = 1 + 0j
         for order in range(POWERS + 1):

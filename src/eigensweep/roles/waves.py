@@ -7,6 +7,7 @@ from scipy import sparse, special
 
 from eigensweep.checks import choice, real_array, require_memory
 from eigensweep.graphs.graph import StoredGraph
+from eigensweep.graphs.lanes import empty_block
 from eigensweep.graphs.normalizations import symmetric, unnormalized
 from eigensweep.threads import each, own_threads, spans
 
@@ -15,7 +16,8 @@ NORMALIZATIONS = {"symmetric": symmetric, "unnormalized": unnormalized}
 TOLERANCE = 1e-8
 # Scale times largest eigenvalue; the polynomial's order is about four times its root.
 STIFFEST = 1e9
-LANES = 32
+# Half a block of the eigensolver's, so that the sums for all scales stay in the cache too.
+LANES = 8
 # The default scales, in steps of a walk.
 DEFAULT_STEPS = (0.5, 1.0, 2.0, 4.0)
 DEFAULT_TIMES = range(4, 101, 4)
@@ -46,9 +48,8 @@ class HeatWaves:
                 f"scales must be from 0 to {STIFFEST / bound:.3g} for this graph, not {scales}"
             )
         # With X = 2L/bound − I, exp(−sL) has Bessel functions as its Chebyshev coefficients.
-        self._doubled = laplacian.matrix() * (4 / bound) - 2 * sparse.eye_array(
-            self.size, format="csr"
-        )
+        self._centred = laplacian.operator().with_diagonal(laplacian.diagonal - bound / 2)
+        self._gain = 4 / bound
         halves = self.scales[:, None] * bound / 2
         k = np.arange(int(9 * halves.max() ** 0.5) + 40)
         self._coefficients = special.ive(k, halves) * np.where(k % 2, -2, 2) / (1 + (k == 0))
@@ -58,20 +59,26 @@ class HeatWaves:
         allowed = TOLERANCE * min(1, self.size**0.5 / self._longest)
         self._orders = (tails > allowed).sum(axis=1) - 1
         self.order = int(self._orders.max())
-        self._coefficients = self._coefficients[:, : self.order + 1].copy()
+        self._coefficients = self._coefficients[:, : self.order + 2]
 
     def heat(self, sources: np.ndarray) -> np.ndarray:
         """Shape (scales, nodes, sources)."""
-        from eigensweep.roles.wave_loops import chebyshev_series  # planning needs no Numba
+        from eigensweep.roles.wave_loops import add_terms  # planning needs no Numba
 
-        matrix = self._doubled
-        arrays = (
-            matrix.indptr.astype(np.int64),
-            matrix.indices,
-            matrix.data,
-            sources.astype(np.int64),
-        )
-        return chebyshev_series(*arrays, self._coefficients, self._orders)
+        width = LANES * -(-len(sources) // LANES)
+        even, odd = empty_block(self.size, width), empty_block(self.size, width)
+        even[sources, np.arange(len(sources))] = 1
+        totals = np.zeros((len(self.scales), self.size, width))
+        gains, keeps = np.full((2, width), self._gain), np.full((2, width), -1.0)
+        self._centred.advance(even, odd, gains[:1] / 2, keeps[:1])
+        # Two terms at a time, which halves the passes over the sums.
+        for k in range(0, self.order + 1, 2):
+            if k:
+                self._centred.advance(odd, even, gains, keeps)
+            for total, series, order in zip(totals, self._coefficients, self._orders, strict=True):
+                if k <= order:
+                    add_terms(total.ravel(), series[k], even.ravel(), series[k + 1], odd.ravel())
+        return totals[..., : len(sources)]
 
     @own_threads()
     def embedding(self, sources: np.ndarray) -> np.ndarray:
@@ -86,7 +93,8 @@ class HeatWaves:
         def fill(span: slice) -> None:
             for scale, heat in enumerate(self.heat(sources[span])):
                 result[span, scale] = (
-                    characteristic_sums(heat, self.times, self._longest) / self.size
+                    characteristic_sums(np.ascontiguousarray(heat), self.times, self._longest)
+                    / self.size
                 )
 
         each(fill, spans(len(sources), LANES))

@@ -1,31 +1,34 @@
 """Preconditioners that need only the graph."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
-from scipy.sparse.csgraph import dijkstra
-from scipy.sparse.linalg import splu
+from scipy.sparse.linalg import SuperLU, splu
 
 from eigensweep.graphs.laplacian import Laplacian
 from eigensweep.solvers.lobpcg import Preconditioner
+from eigensweep.solvers.survey import survey
 from eigensweep.threads import each
 
-# A separator of this many nodes makes a dense block that takes SuperLU minutes.
-WIDEST_FACTORIZATION = 8000
 # Up to this bandwidth, LAPACK's Cholesky beats SuperLU.
 NARROW_BAND = 40
 # A graph crossed in this few hops seldom has slow modes for multigrid to find.
-SHALLOW_DEPTH = 12
+SHALLOW_DEPTH = 5
+
+
+def cholesky_factors(matrix: sparse.sparray) -> SuperLU:
+    """Of a sparse positive definite matrix. Rows and columns are permuted alike."""
+    options = {"SymmetricMode": True}
+    return splu(
+        matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=4, options=options
+    )
 
 
 def cholesky_solver(matrix: sparse.sparray) -> Callable[[np.ndarray], np.ndarray]:
-    """Factorise a sparse positive definite matrix; the result solves for columns."""
-    options = {"SymmetricMode": True}
-    return splu(
-        matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, options=options
-    ).solve
+    """A function that solves for columns."""
+    return cholesky_factors(matrix).solve
 
 
 def _grounding(laplacian: Laplacian) -> np.ndarray:
@@ -40,12 +43,12 @@ def _grounding(laplacian: Laplacian) -> np.ndarray:
     return shift
 
 
-def _definite(laplacian: Laplacian) -> sparse.csr_array:
-    return laplacian.matrix() + sparse.diags_array(_grounding(laplacian), format="csr")
+def definite_matrix(laplacian: Laplacian) -> sparse.csr_array:
+    return laplacian.matrix(_grounding(laplacian))
 
 
 def factorization(laplacian: Laplacian) -> Preconditioner:
-    solve = cholesky_solver(_definite(laplacian))
+    solve = cholesky_solver(definite_matrix(laplacian))
 
     def precondition(block: np.ndarray) -> None:
         block[:] = solve(block.T).T
@@ -79,7 +82,7 @@ def multigrid(laplacian: Laplacian) -> Preconditioner:
     import pyamg
 
     hierarchy = pyamg.smoothed_aggregation_solver(
-        _definite(laplacian),
+        definite_matrix(laplacian),
         B=laplacian.root_mass[:, None].copy(),
         # Row-wise weights need no estimate of a spectral radius, which PyAMG makes at random.
         smooth=("jacobi", {"weighting": "local"}),
@@ -105,32 +108,12 @@ def jacobi(laplacian: Laplacian) -> Preconditioner:
     return precondition
 
 
-def algebraic_methods(
-    laplacian: Laplacian, vectors: int
-) -> Iterator[Callable[[Laplacian], Preconditioner]]:
-    """The methods worth trying for a block of this many vectors, the likely quickest first."""
+def preconditioner(laplacian: Laplacian, solves: int) -> Preconditioner:
+    """The likely quickest for this many linear systems on a connected graph."""
     if bandwidth(laplacian) <= NARROW_BAND:
-        yield banded_factorization
-        return
-    adjacency = laplacian.graph.adjacency()
-    width, depth = breadth_and_depth(adjacency)
-    if not factorization_pays(adjacency, width, vectors):
-        if depth <= SHALLOW_DEPTH:
-            yield jacobi
-        yield multigrid
-    if width <= WIDEST_FACTORIZATION:
-        yield factorization
-
-
-def factorization_pays(adjacency: sparse.csr_array, width: int, solves: int) -> bool:
-    """Elimination costs about the cube of a separator; iteration, passes over the entries."""
-    return width <= WIDEST_FACTORIZATION and width**3 <= 300 * adjacency.nnz * solves
-
-
-def breadth_and_depth(adjacency: sparse.csr_array) -> tuple[int, int]:
-    """The size of a separator, and the hops across the graph, from one breadth-first search."""
-    hops = dijkstra(adjacency, indices=0, unweighted=True)
-    levels = np.bincount(hops[np.isfinite(hops)].astype(int))
-    # Trees and chains are eliminated for free, however wide: only independent cycles fill in.
-    cycles = adjacency.nnz // 2 - adjacency.shape[0] + 1
-    return int(min(levels.max(), max(2 * cycles, 1))), len(levels)
+        return banded_factorization(laplacian)
+    found = survey(laplacian.graph.adjacency())
+    # Elimination costs about the cube of a separator; iteration, passes over the entries.
+    if found.can_factorize and found.separator**3 <= 300 * found.entries * solves:
+        return factorization(laplacian)
+    return (jacobi if found.depth <= SHALLOW_DEPTH else multigrid)(laplacian)

@@ -56,10 +56,10 @@ def tolerances(values: np.ndarray, residuals: np.ndarray, norm: float) -> np.nda
     """The residual that makes each Ritz value right to `EIGENVALUE_TOLERANCE`.
 
     Its error is at most r, and at most r² / gap, where the gap reaches to the spectrum outside
-    the block. The block's last value, less its own residual, stands in for that spectrum.
+    the block. The highest of its values, each less its own residual, stands in for that spectrum.
     """
     allowed = EIGENVALUE_TOLERANCE * np.abs(values)
-    gaps = np.maximum(values[-1] - residuals[-1] - values, 0)
+    gaps = np.maximum((values - residuals).max() - values, 0)
     return np.minimum(np.maximum(allowed, np.sqrt(allowed * gaps) / 2), RESIDUAL_TOLERANCE * norm)
 
 

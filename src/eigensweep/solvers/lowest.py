@@ -1,7 +1,5 @@
 """The one eigensolver: split a graph into components, pick a method for each, check the answer."""
 
-import logging
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,20 +7,15 @@ from scipy import linalg
 
 from eigensweep.checks import require_memory
 from eigensweep.graphs.laplacian import Laplacian
-from eigensweep.solvers.algebraic import algebraic_methods, banded_factorization
-from eigensweep.solvers.lobpcg import RESIDUAL_TOLERANCE, Preconditioner, eigh, lobpcg
-from eigensweep.solvers.two_level import TwoLevel, two_level
-
-logger = logging.getLogger(__name__)
+from eigensweep.solvers.chebyshev import filter_width
+from eigensweep.solvers.lobpcg import RESIDUAL_TOLERANCE
+from eigensweep.solvers.methods import iterate
 
 # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise it returns
 # them to the system, and a small solve spends a fifth of its time on page faults.
 np.empty(2**21)
 
 DENSE_SIZE = 160
-# Up to this size, factorising a band costs less than setting up a coarse grid.
-BANDED_SIZE = 800
-KRYLOV_STEPS = 8
 # When iteration fails, LAPACK still finishes a graph of this size in about a minute.
 DENSE_RESCUE_SIZE = 8000
 # Below this fraction of the norm, a Rayleigh quotient loses too many digits to cancellation.
@@ -49,7 +42,7 @@ def lowest_eigenpairs(
     """Solve for `count` pairs. Node i fills row `order[i]` of the vectors; other rows are zero."""
     size = laplacian.size
     order = np.arange(size) if order is None else order
-    needed = 8 * size * min(8 * _block_width(count), 3 * size)
+    needed = 8 * size * min(max(32, 10 * count), 3 * size)
     require_memory(needed, f"{count:,} eigenvectors of {size:,} nodes", "Ask for fewer")
     labels = laplacian.graph.components()
     components = int(labels.max()) + 1
@@ -108,16 +101,19 @@ def _connected(laplacian: Laplacian, count: int) -> tuple[np.ndarray, np.ndarray
     """The lowest `count` nonzero eigenpairs of a connected graph."""
     if count == 0:
         return np.empty(0), np.empty((0, laplacian.size))
-    small = laplacian.size <= max(DENSE_SIZE, 12 * _block_width(count))
-    values, block = _dense(laplacian, count) if small else _iterate(laplacian, count)
+    is_small = laplacian.size <= max(DENSE_SIZE, 4 * filter_width(count))
+    if not is_small and (estimate := iterate(laplacian, count)):
+        values, block = estimate.values, estimate.vectors
+    elif is_small or laplacian.size <= DENSE_RESCUE_SIZE:
+        values, block = _dense(laplacian, count)
+    else:
+        raise np.linalg.LinAlgError(
+            f"no method converged on the lowest {count} nonzero eigenvalues of a component with "
+            f"{laplacian.size:,} nodes: they lie too close to the ones that follow"
+        )
     if values[0] < TINY_EIGENVALUE * laplacian.norm_bound:
-        values, block = _sharpened(laplacian, block)
+        values, block = _sharpened(laplacian, block[: count + 2])
     return values[:count], block[:count]
-
-
-def _block_width(count: int) -> int:
-    """Guard vectors keep the last wanted eigenvalue away from the edge of the block."""
-    return max(4, count + max(1, count // 4))
 
 
 def _dense(laplacian: Laplacian, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -132,71 +128,6 @@ def _dense(laplacian: Laplacian, count: int) -> tuple[np.ndarray, np.ndarray]:
             matrix.T, subset_by_index=(0, last), driver="evx", overwrite_a=True, check_finite=False
         )
     return values[: last + 1], vectors.T[: last + 1]
-
-
-def _iterate(laplacian: Laplacian, count: int) -> tuple[np.ndarray, np.ndarray]:
-    rng = np.random.default_rng(0)
-    block = np.empty((0, laplacian.size))
-    for precondition, width, patience in _attempts(laplacian, _block_width(count)):
-        start = rng.random((width, laplacian.size))
-        start -= 0.5
-        start[: len(block)] = block
-        if isinstance(precondition, TwoLevel):
-            precondition.guess(start)
-        elif laplacian.size <= BANDED_SIZE and not len(block):
-            start = _krylov_guess(laplacian, start, precondition)
-        estimate = lobpcg(laplacian, start, count, precondition, patience)
-        if estimate.converged:
-            return estimate.values, estimate.vectors
-        logger.info("A block of %d vectors stalled; going on by another method.", width)
-        block = estimate.vectors[np.isfinite(estimate.vectors).all(axis=1)]
-    if laplacian.size <= DENSE_RESCUE_SIZE:
-        return _dense(laplacian, count)
-    raise np.linalg.LinAlgError(
-        f"no method converged on the lowest {count} nonzero eigenvalues of a component with "
-        f"{laplacian.size:,} nodes: they lie too close to the ones that follow"
-    )
-
-
-def _krylov_guess(laplacian: Laplacian, block: np.ndarray, solve: Preconditioner) -> np.ndarray:
-    """Ritz vectors from powers of the inverse, which on a small graph seldom need improving.
-
-    A step of LOBPCG would cost more in calls than in arithmetic there.
-    """
-    null, width = laplacian.null_vectors, len(block)
-    powers, steps = [], KRYLOV_STEPS
-    if (layout := laplacian.graph.layout) and width <= 2 * layout.points.shape[1]:
-        # Coordinates and their products are near the few lowest modes, which saves two steps.
-        axes = layout.points.T - layout.points.mean(axis=0)[:, None]
-        axes /= np.abs(axes).max() or 1
-        block = block + 5 * np.vstack([axes, axes[0] * axes[::-1]])[:width] * laplacian.root_mass
-        steps -= 2
-    for _ in range(steps):
-        block = block - block @ null.T @ null
-        block /= np.abs(block).max()
-        solve(block)
-        powers.append(block)
-    basis = linalg.qr(np.vstack([null, *powers[::-1]]).T, mode="economic", check_finite=False)[0]
-    basis = basis.T[len(null) :]
-    ritz = eigh(laplacian.apply(basis) @ basis.T)[1]
-    return ritz.T[:width] @ basis
-
-
-def _attempts(laplacian: Laplacian, width: int) -> Iterator[tuple[Preconditioner, int, int]]:
-    """Each method in turn, and then wider blocks, which step over a cluster of eigenvalues."""
-    if laplacian.size <= BANDED_SIZE:
-        yield banded_factorization(laplacian), width, 10
-    for wider in (width, 2 * width + 2):
-        if 6 * wider > laplacian.size or not (geometric := two_level(laplacian, wider)):
-            break
-        yield geometric, wider, 6
-    width = wider + 2
-    for method in algebraic_methods(laplacian, width):
-        precondition = method(laplacian)
-        yield precondition, width, 40
-    for wider in (2 * width + 4, 4 * width + 16):
-        if 12 * wider <= laplacian.size:
-            yield precondition, wider, 200
 
 
 def _sharpened(laplacian: Laplacian, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -17,7 +17,7 @@ from eigensweep.graphs.adjacency import from_edges
 from eigensweep.graphs.graph import StoredGraph
 from eigensweep.graphs.laplacian import Laplacian
 from eigensweep.graphs.normalizations import unnormalized
-from eigensweep.solvers.algebraic import algebraic_methods
+from eigensweep.solvers.algebraic import preconditioner
 from eigensweep.solvers.lobpcg import eigh
 from eigensweep.threads import each, spans
 
@@ -46,7 +46,7 @@ class TwoLevel:
         if laplacian.leak is not None:
             leak = self._restrict((laplacian.leak / laplacian.root_mass)[None])[0]
             self.grid = Laplacian(grid, grid.degrees + leak, leak=leak)
-        self.solve = next(algebraic_methods(self.grid, width))(self.grid)
+        self.solve = preconditioner(self.grid, width)
         self.values, self.modes = self._grid_modes(2 * width + 2)
         # The ideal step for eigenvalue j divides mode i by λ_i − λ_j rather than by λ_i.
         # That matters only for the modes just beyond the block, which are known on the grid.

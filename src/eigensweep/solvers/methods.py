@@ -1,0 +1,119 @@
+"""The iterative methods in turn. One that is going slowly hands its block on to the next."""
+
+import logging
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, eigsh
+
+from eigensweep.graphs.graph import DenseGraph
+from eigensweep.graphs.lanes import CACHED_ROWS, LANES, Operator
+from eigensweep.graphs.laplacian import Laplacian
+from eigensweep.solvers.algebraic import factorization, multigrid
+from eigensweep.solvers.chebyshev import chebyshev, filter_width
+from eigensweep.solvers.filters import Direct, Inverse
+from eigensweep.solvers.lobpcg import Estimate, Preconditioner, lobpcg
+from eigensweep.solvers.survey import Survey, survey
+from eigensweep.solvers.two_level import TwoLevel, two_level
+
+logger = logging.getLogger(__name__)
+
+Method = Callable[[np.ndarray], Estimate]
+"""It starts from the rows of the last method's block."""
+# A grid pays from this many nodes, and this many entries of W for the square of the pairs wanted.
+GRID_SIZE, GRID_ENTRIES = 3000, 4000
+# Any graph is worth this many products, and none more than this many: multigrid would be quicker.
+LEAST_PRODUCTS, MOST_PRODUCTS = 600, 10_000
+INVERSE_STEPS = 10
+
+
+def iterate(laplacian: Laplacian, count: int) -> Estimate | None:
+    """The lowest `count` nonzero eigenpairs of a connected graph, if any method finds them."""
+    block = np.empty((0, laplacian.size))
+    for method in methods(laplacian, count):
+        if (estimate := method(block)).converged:
+            return estimate
+        logger.info(
+            "A block of %d vectors stalled; going on by another method.", len(estimate.values)
+        )
+        block = estimate.vectors[np.isfinite(estimate.vectors).all(axis=1)]
+    return None
+
+
+def methods(laplacian: Laplacian, count: int) -> Iterator[Method]:
+    size, width = laplacian.size, max(4, count + max(1, count // 4))
+    if isinstance(laplacian.graph, DenseGraph):
+        operator, null = laplacian.operator(), laplacian.null_vectors
+        polynomial = Direct(operator, _highest_eigenvalue(operator) if size > 500 else None)
+        yield partial(chebyshev, operator, null, polynomial, count, LEAST_PRODUCTS)
+        return  # LAPACK is next
+    if size > GRID_SIZE and laplacian.graph.entries > GRID_ENTRIES * count**2:
+        for wider in (width, 2 * width + 2):
+            if 6 * wider > size or not (grid := two_level(laplacian, wider)):
+                break
+            yield partial(_preconditioned, laplacian, count, grid, wider, 6)
+
+    found = survey(laplacian.graph.adjacency())
+    panels = filter_width(count) // LANES
+    by_inverse = found.factorization_time / panels + INVERSE_STEPS * found.substitution_time
+    budget = (
+        min(by_inverse / found.product_time, MOST_PRODUCTS)
+        if found.can_factorize
+        else MOST_PRODUCTS
+    )
+    # A product carries a mode one hop further.
+    if found.depth * (3 + 9 / count**0.5) < max(budget, LEAST_PRODUCTS * (size <= GRID_SIZE)):
+        yield partial(_by_products, laplacian, count, found, max(1.5 * budget, LEAST_PRODUCTS))
+    if found.can_factorize and budget < MOST_PRODUCTS:
+        operator, null = laplacian.operator(), laplacian.null_vectors
+        yield partial(chebyshev, operator, null, Inverse(laplacian), count, 10 * INVERSE_STEPS)
+
+    # These work in double precision, and a wider block steps over a cluster of eigenvalues.
+    slow = [multigrid] * (budget == MOST_PRODUCTS) + [factorization] * found.can_factorize
+    for make in slow:
+        yield partial(_preconditioned, laplacian, count, solve := make(laplacian), width + 2, 40)
+    for wider in (2 * width + 8, 4 * width + 24):
+        if 12 * wider <= size:
+            yield partial(_preconditioned, laplacian, count, solve, wider, 200)
+
+
+def _highest_eigenvalue(operator: Operator) -> float:
+    """With a margin. A wide kernel's is half the bound, and barely above those that are wanted."""
+    single, size = operator.single(), len(operator.diagonal)
+    product = LinearOperator(
+        (size, size), lambda v: single.diagonal * v - single.weights @ v, dtype="f"
+    )
+    start = np.random.default_rng(0).standard_normal(size, np.float32)
+    found = eigsh(product, 1, which="LA", ncv=8, tol=0.01, v0=start, return_eigenvectors=False)
+    return 1.03 * max(float(found[0]), operator.diagonal.max())
+
+
+def _by_products(
+    laplacian: Laplacian, count: int, found: Survey, most_steps: float, start: np.ndarray
+) -> Estimate:
+    """A graph too large for the cache is first put in the order of its survey."""
+    operator, null, order = laplacian.operator(), laplacian.null_vectors, found.order
+    if laplacian.size <= CACHED_ROWS:
+        return chebyshev(operator, null, Direct(operator), count, most_steps, start)
+    operator = Operator(operator.weights[order][:, order], operator.diagonal[order], found.band)
+    null, start = null[:, order], start[:, order]
+    estimate = chebyshev(operator, null, Direct(operator), count, most_steps, start)
+    return replace(estimate, vectors=estimate.vectors.T.take(np.argsort(order), axis=0).T)
+
+
+def _preconditioned(
+    laplacian: Laplacian,
+    count: int,
+    precondition: Preconditioner,
+    width: int,
+    patience: int,
+    block: np.ndarray,
+) -> Estimate:
+    start = np.random.default_rng(0).random((width, laplacian.size))
+    start -= 0.5
+    start[: len(block)] = block[:width]
+    if isinstance(precondition, TwoLevel):
+        precondition.guess(start)
+    return lobpcg(laplacian, start, count, precondition, patience)
