@@ -43,6 +43,7 @@ rule convergence_tables:
         trials="results/{study}/trials.parquet",
         summary=shown("summary.csv", "summary"),
         rates=shown("rates.csv", "rates"),
+        eigenspaces=shown("eigenspaces.csv", "eigenspaces"),
         eigenvalues=shown("eigenvalues.csv", "eigenvalues"),
         extrapolation="results/{study}/extrapolation.csv",
         data="results/{study}/data.zip",
@@ -103,5 +104,29 @@ rule extrapolation_plot:
         ENVIRONMENT
     params:
         **script_params("extrapolation_plot"),
+    shell:
+        RUN
+
+
+rule optimal_plot:
+    """The errors over m and ε, and the best ε at each size, where there are several bandwidths."""
+    input:
+        data=rules.convergence_tables.output.data,
+        trials=rules.convergence_tables.output.trials,
+        style=style,
+        stamp=stamp("optimal_plot"),
+    output:
+        optimal_csv=shown("optimal.csv", "optimal"),
+        optimal_png=shown("optimal.png", "optimal"),
+        optimal_pdf="results/{study}/optimal.pdf",
+    log:
+        "results/logs/optimal_plot/{study}.log",
+    wildcard_constraints:
+        study=named("optimal_plot"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **script_params("optimal_plot"),
     shell:
         RUN

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from eigensweep.cache.job import write_output
 from eigensweep.cache.manifest import Files, read_entries
 from eigensweep.io.study_folder import study_files
@@ -12,12 +10,15 @@ from eigensweep.studies.convergence.tables import convergence_tables
 
 
 def main(
-    study: Convergence, trials: list[Path], references: list[Path], polygons: list[Path]
+    study: Convergence,
+    trials: list[Path],
+    references: list[Path],
+    polygons: list[Path],
+    python: list[Path],
 ) -> Files:
-    domains = study.definitions(polygons)
-    tables = convergence_tables(study, read_entries(trials), references, domains)
-    arrays = {"domains": {"definitions": np.array(list(domains.values()))}}
-    return study_files(study.model_dump(), tables, arrays)
+    definitions = study.definitions(polygons, python)
+    tables = convergence_tables(study, read_entries(trials), references, definitions)
+    return study_files(study.model_dump(), tables, study.stored_domains(definitions))
 
 
 if __name__ == "__main__":

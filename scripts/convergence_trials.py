@@ -8,7 +8,7 @@ from eigensweep.cache.manifest import Files
 from eigensweep.continuum.setup import Problem
 from eigensweep.continuum.trial import run_trial
 from eigensweep.io.tables import number_parquet
-from eigensweep.studies.domain_inputs import read_mesh, with_polygon
+from eigensweep.studies.domain_inputs import read_mesh, with_files
 
 
 def main(
@@ -16,8 +16,9 @@ def main(
     seeds: Iterable[int],
     reference: Path | None = None,
     polygon: Path | None = None,
+    python: Path | None = None,
 ) -> Files:
-    problem = with_polygon(problem, polygon)
+    problem = with_files(problem, polygon, python)
     limit = problem.limit(problem.count, read_mesh(reference))
     assert limit is not None
     for seed in seeds:

@@ -7,7 +7,7 @@ from eigensweep.cache.job import write_blocks
 from eigensweep.cache.manifest import Files
 from eigensweep.continuum.setup import Problem
 from eigensweep.io.tables import number_parquet
-from eigensweep.studies.domain_inputs import read_mesh, with_polygon
+from eigensweep.studies.domain_inputs import read_mesh, with_files
 from eigensweep.studies.modes.solve import solve_modes
 
 
@@ -16,9 +16,10 @@ def main(
     items: Iterable[int],
     reference: Path | None = None,
     polygon: Path | None = None,
+    python: Path | None = None,
 ) -> Files:
     for _ in items:
-        vectors, values = solve_modes(with_polygon(problem, polygon), read_mesh(reference))
+        vectors, values = solve_modes(with_files(problem, polygon, python), read_mesh(reference))
         yield "eigenvectors.parquet", number_parquet(vectors)
         yield "eigenvalues.parquet", number_parquet(values)
 

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from eigensweep.cache.job import write_output
 from eigensweep.cache.manifest import Files, read_block
 from eigensweep.io.study_folder import study_files
@@ -12,12 +10,18 @@ from eigensweep.studies.frames import stacked
 from eigensweep.studies.modes.config import Modes
 
 
-def main(study: Modes, solves: list[Path], references: list[Path], polygons: list[Path]) -> Files:
+def main(
+    study: Modes,
+    solves: list[Path],
+    references: list[Path],
+    polygons: list[Path],
+    python: list[Path],
+) -> Files:
     tables, names = {}, ("eigenvectors.parquet", "eigenvalues.csv")
     for name, files in zip(names, zip(*map(read_block, solves), strict=True), strict=True):
         parts = (read_parquets([file]) for file in files)
         tables[name] = stacked(zip(study.variants(), parts, strict=True), study.swept)
-    arrays = {"domains": {"definitions": np.array(list(study.definitions(polygons).values()))}}
+    arrays = study.stored_domains(study.definitions(polygons, python))
     return study_files(study.model_dump(), tables, arrays)
 
 

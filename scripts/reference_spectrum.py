@@ -8,12 +8,18 @@ from eigensweep.cache.manifest import Files
 from eigensweep.continuum.reference import limit_spectrum
 from eigensweep.continuum.setup import LimitProblem
 from eigensweep.io.arrays import array_bytes
-from eigensweep.studies.domain_inputs import with_polygon
+from eigensweep.studies.domain_inputs import with_files
 
 
-def main(problem: LimitProblem, items: Iterable[int], polygon: Path | None = None) -> Files:
+def main(
+    problem: LimitProblem,
+    items: Iterable[int],
+    polygon: Path | None = None,
+    python: Path | None = None,
+) -> Files:
     for _ in items:
-        yield "spectrum.npz", array_bytes(vars(limit_spectrum(with_polygon(problem, polygon))))
+        spectrum = limit_spectrum(with_files(problem, polygon, python))
+        yield "spectrum.npz", array_bytes(vars(spectrum))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ _HOMES = {
     "read_graph": "io.graphs",
     "read_points": "io.points",
     "run": "studies.running",
+    "Domain": "geometry.own",
     "Eigenpairs": "solvers.lowest",
     "eigenpairs": "solvers.interface",
     "graph_eigenpairs": "solvers.interface",

@@ -1,20 +1,60 @@
+"""Extrapolation from real graphs, against eigenvalues that are known."""
+
 import numpy as np
+import pandas as pd
+from scipy import stats
 
-from eigensweep.continuum.extrapolation import extrapolate
+from eigensweep.continuum.setup import Setup
+from eigensweep.continuum.trial import run_trial
+from eigensweep.studies.convergence.eigenvalue_section import eigenvalue_findings
+from eigensweep.studies.convergence.eigenvalues import Sweep, eigenvalue_tables
+from eigensweep.studies.stored import StoredVariant
 
 
-def test_a_known_limit_is_recovered_and_covered_despite_shared_noise():
-    rng, sizes = np.random.default_rng(0), 2 ** np.arange(12, 17)
-    epsilon = np.outer(np.log(sizes) ** 0.75 / sizes**0.5, [1.5, 2.2, 3.2])
-    degree = np.pi * sizes[:, None] * epsilon**2
-    bias = -0.7 * epsilon - epsilon**2 - (4 + 9 * epsilon) / degree
-    fits = []
-    for _ in range(400):
-        noise = (2 * rng.normal(size=(5, 8, 1)) + rng.normal(size=(5, 8, 3))) / sizes[
-            :, None, None
-        ] ** 0.5
-        fits.append(extrapolate(7 * np.exp(bias[:, None] + noise), sizes, epsilon, degree))
-    assert abs(np.mean([fit.estimate for fit in fits]) / 7 - 1) < 0.003
-    assert np.mean([fit.ci_low < 7 < fit.ci_high for fit in fits]) >= 0.95
-    widths = [fit.ci_high - fit.ci_low for fit in fits]
-    assert np.median(widths) < 10 * np.std([fit.estimate for fit in fits])
+def extrapolated(count, powers, factors, trials=4, **choices):
+    limit, sweeps = Setup(2, **choices).closed_form(count), []
+    for factor in factors:
+        setups = [Setup(2**power, bandwidth_factor=factor, **choices) for power in powers]
+        rows = [run_trial(setup, seed, limit) for setup in setups for seed in range(trials)]
+        sweeps.append(Sweep(f"factor {factor}", setups, pd.DataFrame(rows)))
+    values, cells = eigenvalue_tables(sweeps, limit.values)
+    return values.query("reference > 0"), cells
+
+
+def test_a_coarse_cell_is_left_out_alone_and_named():
+    values, cells = extrapolated(3, range(9, 13), [1, 1.4, 2], domain="disk", boundary="dirichlet")
+    left_out = cells[cells["fitted"].isna()]
+    assert ((left_out["bandwidth"] > 1) & (left_out["m"] <= 1024)).all()
+    assert cells.query("m == 512")["fitted"].notna().any()
+    assert "m = 512 with factor 2 (edges are too long" in values["note"].iloc[0]
+    assert values["reference"].between(values["ci_low"], values["ci_high"]).all()
+
+
+def test_the_spheres_repeated_eigenvalues_stay_equal_and_come_nearer():
+    values, _ = extrapolated(9, range(9, 13), [1, 1.4, 2], domain="sphere")
+    assert values["estimate"].nunique() == 2
+    assert values["estimate"].is_monotonic_increasing
+    spaces = values.groupby("reference")[["estimate", "raw"]].mean()
+    assert (abs(spaces["estimate"] - spaces.index) < abs(spaces["raw"] - spaces.index) / 3).all()
+    assert values["reference"].between(values["ci_low"], values["ci_high"]).all()
+
+
+def test_intervals_hold_the_truth_for_most_seeds_and_the_estimates_are_unbiased():
+    choices = {"domain": "interval", "normalization": "density_corrected"}
+    tables = [extrapolated(3, range(7, 11), [1, 1.4, 2], seed=s, **choices)[0] for s in range(12)]
+    values = pd.concat(tables)
+    assert values["reference"].between(values["ci_low"], values["ci_high"]).mean() >= 0.9
+    misses = [np.log(table["estimate"] / table["reference"]).mean() for table in tables]
+    assert abs(np.mean(misses)) < 3 * stats.sem(misses)
+
+
+def test_too_few_usable_cells_give_no_estimate_but_their_causes():
+    values, _ = extrapolated(4, range(6, 10), [0.2, 0.25, 1.5])
+    assert values["estimate"].isna().all()
+    assert "m = 512 with factor 0.25 (a graph is disconnected)" in values["note"].iloc[0]
+
+
+def test_errors_of_both_signs_do_not_cancel_in_the_report():
+    raw = 10 * np.array([1.023, 0.949, 1.048])
+    table = pd.DataFrame({"raw": raw, "reference": 10.0, "estimate": np.nan, "note": ""})
+    assert "on average 4.1% away from" in eigenvalue_findings(StoredVariant({}, "", [table]))

@@ -22,6 +22,8 @@ from eigensweep.studies.kinds import resolve
 
 PLATE = str(ROOT / "config/examples/slotted_plate.wkt")
 CONNECTIONS = ["radius", "neighbors"]
+# test_laboratory.py has the curves and the spheres of higher dimension.
+MAPPED = [name for name in DOMAINS if DOMAINS[name]().picture == "map"]
 
 
 @cache
@@ -61,7 +63,7 @@ def is_supported(choices):
     return True
 
 
-@pytest.mark.parametrize("domain", [*DOMAINS, PLATE], ids=[*DOMAINS, "file"])
+@pytest.mark.parametrize("domain", [*MAPPED, PLATE], ids=[*MAPPED, "file"])
 @pytest.mark.parametrize("sampler", SAMPLERS)
 def test_every_supported_combination_nears_its_limit(domain, sampler, monkeypatch):
     built, build = {}, random_graph.build_graph

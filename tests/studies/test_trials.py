@@ -47,9 +47,10 @@ def test_a_trial_equals_the_literal_dense_formula(m, trial):
 @pytest.mark.parametrize("m", DENSE_RUN)
 def test_300_trials_match_an_independent_run(m):
     trials = pd.DataFrame(run_trial(Setup(m), trial, LIMIT) for trial in range(300))
-    summary = tables.summary(trials).iloc[0]
+    errors = "commutator_error", "subspace_error"
+    summary = tables.summary(trials, errors).iloc[0]
     _, *reference = DENSE_RUN[m]
-    for error, mean in zip(tables.ERRORS, reference[::2], strict=True):
+    for error, mean in zip(errors, reference[::2], strict=True):
         assert abs(summary[f"{error}_mean"] - mean) < 4 * stats.sem(trials[error])
         interval = stats.ttest_1samp(trials[error], 0).confidence_interval()
         assert summary[[f"{error}_ci_low", f"{error}_ci_high"]].tolist() == pytest.approx(interval)

@@ -35,7 +35,7 @@ def test_the_shipped_studies(project):
 
     project.run("--report", "report.html")
     html = (project.folder / "report.html").read_text()
-    assert "Both errors against the sample size" in html
+    assert "The errors against the sample size" in html
     assert "comparison.png" in html
 
 

@@ -3,17 +3,36 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
 
+from eigensweep.continuum.connections import CONNECTIONS, Connection
+from eigensweep.formulas import evaluate
+from eigensweep.geometry.densities import LINEAR
 from eigensweep.geometry.domain import Domain, Spectrum, eigenspace_of
 from eigensweep.geometry.domains import domain
-from eigensweep.graphs.normalizations import NORMALIZATIONS
-from eigensweep.graphs.weights import KERNELS, log_ball_volume
+from eigensweep.graphs.weights import CUTOFF, Kernel, find_kernel, log_ball_volume
 
 # Computed beyond the last eigenpair that is asked for, to see where its eigenspace ends.
 SPARE_PAIRS = 4
+# The config keys that may be formulas in m, and the fields that get their values.
+FORMULAS = {"epsilon": "given_radius", "degree": "given_degree", "ambient_noise": "ambient_noise"}
+
+
+@cache
+def _at_size(key: str, formula: float | str, m: int) -> float:
+    try:
+        value = float(evaluate(formula, m=float(m)) if isinstance(formula, str) else formula)
+    except ValueError as error:
+        raise ValueError(f"{key} is {formula!r}: {error}") from None
+    if not 1e-30 < value < 1e30:
+        raise ValueError(
+            f"{key} is {formula!r}, which gives {value:.3g} at m = {m:,}. "
+            "It should lie between 1e-30 and 1e30"
+        )
+    return value
 
 
 @dataclass(frozen=True)
@@ -22,7 +41,7 @@ class Setup:
 
     m: int
     domain: str = "box"
-    """A built-in name, or the WKT of a polygon."""
+    """A built-in name, the WKT of a polygon, or the definition of a user's class."""
     seed: int = 0
     sampler: str = "uniform"
     bandwidth_factor: float = 1.0
@@ -31,81 +50,112 @@ class Setup:
     kernel: str = "indicator"
     normalization: str = "unnormalized"
     boundary: str = "neumann"
+    cutoff: float = CUTOFF
+    given_radius: float = 0.0
+    given_degree: float = 0.0
+    """Either takes the place of the rule for ε, unless it is 0."""
+    density: str = ""
+    """A formula, or the definition of a user's function."""
+    ambient_dimension: int = 0
+    ambient_noise: float = 0.0
+    own_errors: tuple[str, ...] = ()
+    """The definitions of the user's error functions."""
 
     @classmethod
     def of(cls, choices: Mapping[str, Any]) -> Self:
-        return cls(**{field.name: choices[field.name] for field in fields(cls)})
+        """From config keys and `m`. A key that is missing or None has its default."""
+        given = {field.name: choices.get(field.name) for field in fields(cls)}
+        for key, name in FORMULAS.items():
+            given[name] = _at_size(key, choices[key], choices["m"]) if choices.get(key) else None
+        return cls(**{name: value for name, value in given.items() if value is not None})
 
     @property
     def shape(self) -> Domain:
         return domain(self.domain)
 
     @property
+    def connection(self) -> Connection:
+        return CONNECTIONS[self.connect]
+
+    @property
+    def weights(self) -> Kernel:
+        return find_kernel(self.kernel, self.cutoff)
+
+    @property
     def dirichlet(self) -> bool:
         return self.boundary == "dirichlet"
 
     @property
-    def _rule(self) -> float:
+    def uneven(self) -> str:
+        """The definition of the points' density; empty if they are uniform."""
+        return LINEAR if self.sampler == LINEAR else self.density
+
+    @property
+    def coordinates(self) -> int:
+        """Of the points that the graph joins."""
+        return self.ambient_dimension or self.shape.coordinates
+
+    @property
+    def asked_radius(self) -> float:
+        if self.given_degree:
+            return self.bandwidth_factor * self.radius_holding(self.given_degree)
+        if self.given_radius:
+            return self.bandwidth_factor * self.given_radius
         power = self.bandwidth_exponent / self.shape.dimension
         return (
             self.bandwidth_factor * self.shape.length * (math.log(self.m) ** 1.5 / self.m) ** power
         )
 
-    def _points_within(self, radius: float) -> float:
+    def points_within(self, radius: float) -> float:
         ball = math.exp(log_ball_volume(self.shape.dimension)) * radius**self.shape.dimension
         return self.m * ball / self.shape.volume
 
+    def radius_holding(self, points: float) -> float:
+        return (points / self.points_within(1)) ** (1 / self.shape.dimension)
+
     @property
     def neighbors(self) -> int:
-        """As many as the rule's radius holds on average."""
-        return min(max(round(self._points_within(self._rule)), 1), self.m - 1)
+        """As many as the asked radius holds on average."""
+        return min(max(round(self.points_within(self.asked_radius)), 1), self.m - 1)
 
     @property
     def epsilon(self) -> float:
-        """The radius; for a neighbour graph, the one that holds its neighbours on average."""
-        if self.connect == "radius":
-            return self._rule
-        return (self.neighbors / self._points_within(1)) ** (1 / self.shape.dimension)
+        return self.connection.epsilon(self)
 
     @property
     def degree(self) -> float:
         """The number of neighbours to expect, away from the boundary."""
-        return self._points_within(self.epsilon)
+        return self.points_within(self.epsilon)
 
     @property
     def weight_unit(self) -> float:
-        """From eigenvalues with a largest weight of 1 to those of the Laplacian as defined."""
-        if (self.connect, self.normalization) != ("radius", "unnormalized"):
-            return 1
-        return math.exp(-KERNELS[self.kernel].log_mass(self.shape.dimension, self.epsilon))
+        return self.connection.weight_unit(self)
 
     @property
     def continuum_unit(self) -> float:
-        """From eigenvalues with a largest weight of 1 to those of the continuum."""
-        kernel, dimension = KERNELS[self.kernel], self.shape.dimension
-        unit = 2 * dimension / (self.epsilon**2 * kernel.spread(dimension))
-        if self.normalization == "unnormalized":
-            unit /= self.degree * kernel.moment(dimension, 0)
-        return unit
+        return self.connection.continuum_unit(self)
 
     @property
     def density_powers(self) -> tuple[float, float]:
         """(p, q) of this graph's limit; (0, 0) is −Δ."""
-        if self.sampler != "nonuniform":
-            return 0, 0
-        if self.connect == "neighbors":
-            # Degrees are all alike, so no normalisation changes the limit.
-            return 1 - 2 / self.shape.dimension, 1
-        return NORMALIZATIONS[self.normalization].density_powers
+        return self.connection.density_powers(self) if self.uneven else (0, 0)
 
     def closed_form(self, count: int) -> Spectrum | None:
-        """The limit's eigenpairs, if formulas give them."""
-        return None if any(self.density_powers) else self.shape.spectrum(count, self.dirichlet)
+        """The limit's eigenpairs, if they need no mesh. A user's domain may know fewer."""
+        return _closed_form(self.shape, self.uneven, self.density_powers, count, self.dirichlet)
 
     def whole_closed_form(self, count: int) -> Spectrum | None:
         """The same, carried on to the end of the last eigenspace."""
-        ample = self.closed_form(2 * count + 16)
-        return ample and self.closed_form(eigenspace_of(ample.values, count).stop)
+        asked = count + SPARE_PAIRS
+        while ample := self.closed_form(asked):
+            if len(ample.values) < count:
+                raise ValueError(
+                    f"it needs {count} eigenpairs, and {self.shape.title} gives {len(ample.values)}"
+                )
+            if (end := eigenspace_of(ample.values, count).stop) < asked:
+                return self.closed_form(end)
+            asked *= 2
+        return None
 
     def limit(self, count: int, mesh: Mapping[str, np.ndarray] | None = None) -> Spectrum | None:
         """At least `count` eigenpairs in whole eigenspaces, from a formula or a `MeshSpectrum`."""
@@ -114,6 +164,19 @@ class Setup:
         from eigensweep.geometry.piecewise import MeshSpectrum
 
         return MeshSpectrum(**mesh).spectrum(eigenspace_of(mesh["values"], count).stop)
+
+
+@cache
+def _closed_form(
+    shape: Domain, uneven: str, powers: tuple[float, float], count: int, dirichlet: bool
+) -> Spectrum | None:
+    if not any(powers):
+        return shape.spectrum(count, dirichlet)
+    if shape.picture != "curve":
+        return None
+    from eigensweep.continuum.curves import curve_spectrum
+
+    return curve_spectrum(shape, uneven, powers, count, dirichlet)
 
 
 @dataclass(frozen=True)
@@ -133,3 +196,4 @@ class LimitProblem:
     count: int
     whole: bool
     """Whether to refuse a count that splits an eigenspace, so that no trial starts."""
+    density: str = LINEAR

@@ -1,6 +1,5 @@
 """What a domain is."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,7 +19,7 @@ class Spectrum:
     """From points (n, d) to the value of each eigenfunction there, (n, len(values))."""
 
 
-class Domain(ABC):
+class Domain:
     title: str
     dimension = 2
     volume: float
@@ -29,6 +28,14 @@ class Domain(ABC):
     has_boundary = True
     is_planar = True
     """Whether `outline` is the domain itself, which finite elements can then mesh."""
+    is_mapped = True
+    """Whether it has `place`, which Sobol points need, and `x_range`."""
+    drops_points = True
+    """Whether `place` may drop some."""
+    has_depth = True
+    """Whether `depth` knows its boundary, which Dirichlet conditions need."""
+    picture = "map"
+    """A "map" by `outline` and `chart`, a "curve" by `along`, a "cloud" or a "shadow"."""
     view = ""
     """What a picture shows, if not the domain as it lies in the plane."""
     blocks_edges = False
@@ -42,16 +49,29 @@ class Domain(ABC):
         return self.volume ** (1 / self.dimension)
 
     @property
+    def coordinates(self) -> int:
+        """The number of columns of its points."""
+        return self.dimension
+
+    @property
     def mean_x(self) -> float:
         return sum(self.x_range) / 2
 
-    @abstractmethod
     def place(self, uniform: np.ndarray) -> np.ndarray:
         """Map points of the unit cube to the domain, keeping them uniform. Some may be dropped."""
+        raise NotImplementedError
 
-    @abstractmethod
+    def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Up to `count` independent uniform points."""
+        return self.place(rng.random((count, self.dimension)))
+
     def outline(self) -> list[np.ndarray]:
         """The closed rings that bound the picture: the outer one anticlockwise, then holes."""
+        return []
+
+    def along(self, points: np.ndarray) -> np.ndarray:
+        """On a curve, the arc length from its start."""
+        return points[:, 0]
 
     def chart(self, places: np.ndarray) -> np.ndarray:
         """The points of the domain that these places in its picture show."""

@@ -1,10 +1,14 @@
 """The built-in domains. A new one is a line here."""
 
+import json
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from eigensweep.geometry.domain import Domain
-from eigensweep.geometry.exact import Box, Disk, Sphere, Torus
+from eigensweep.geometry.exact import Box, Circle, Disk, Interval, Sphere, Torus
+from eigensweep.geometry.own import Described, OwnDomain
+from eigensweep.geometry.spheres import Hypersphere
+from eigensweep.user_code import is_python
 
 
 def _polygon(
@@ -22,6 +26,9 @@ DOMAINS: dict[str, Callable[[], Domain]] = {
     "disk": Disk,
     "sphere": Sphere,
     "torus": Torus,
+    "interval": Interval,
+    "circle": Circle,
+    **{f"sphere{dimension}": partial(Hypersphere, dimension) for dimension in range(3, 7)},
     # Made of unit squares, it keeps the unit square's rule for ε.
     "lshape": lambda: _polygon(
         "POLYGON ((0 0, 2 0, 2 1, 1 1, 1 2, 0 2, 0 0))", "L-shape", length=1
@@ -38,7 +45,21 @@ DOMAINS: dict[str, Callable[[], Domain]] = {
 
 @cache
 def domain(definition: str) -> Domain:
-    """A built-in domain by name, or a polygon from its WKT."""
+    """A built-in domain by name, a user's class by its definition, or a polygon from its WKT."""
     if definition in DOMAINS:
         return DOMAINS[definition]()
+    if is_python(definition):
+        return OwnDomain(definition)
     return _polygon(definition, "polygon", blocks_edges=True)
+
+
+def description(definition: str) -> str:
+    """What a study's folder keeps of a domain. It holds no code."""
+    return shape.description() if isinstance(shape := domain(definition), Described) else definition
+
+
+def described(text: str) -> Domain:
+    """The reverse of `description`, as far as figures need it."""
+    if is_python(text):
+        raise ValueError("a stored domain cannot hold code")
+    return Described(*json.loads(text)) if text.startswith("[") else domain(text)

@@ -23,6 +23,8 @@ def _wave(orders: np.ndarray, angles: np.ndarray) -> np.ndarray:
 
 
 class Box(Domain):
+    drops_points = False
+
     def __init__(self, title: str, *sides: float) -> None:
         self.title, self.sides, self.dimension = title, np.array(sides), len(sides)
         self.volume, self.x_range = math.prod(sides), (0, sides[0])
@@ -52,6 +54,35 @@ class Box(Domain):
                 map(shape, map(np.outer, points.T, waves.T)), start=np.ones(1)
             ),
         )
+
+
+class Interval(Box):
+    picture = "curve"
+
+    def __init__(self) -> None:
+        super().__init__("unit interval", 1)
+        self.view = "the values against x"
+
+    def outline(self) -> list[np.ndarray]:
+        return []
+
+
+class Circle(Domain):
+    title, volume, x_range = "unit circle", 2 * math.pi, (-1, 1)
+    dimension, coordinates = 1, 2
+    has_boundary = is_planar = drops_points = False
+    picture, view = "curve", "the values against the angle"
+
+    def place(self, uniform: np.ndarray) -> np.ndarray:
+        return np.hstack([np.cos(2 * np.pi * uniform), np.sin(2 * np.pi * uniform)])
+
+    def along(self, points: np.ndarray) -> np.ndarray:
+        return np.arctan2(points[:, 1], points[:, 0]) % (2 * np.pi)
+
+    def spectrum(self, count: int, dirichlet: bool) -> Spectrum:
+        places = np.arange(count)
+        orders = (places + 1) // 2 * (2 * (places % 2) - 1)
+        return Spectrum(orders**2.0, lambda points: _wave(orders, self.along(points)))
 
 
 class Disk(Domain):
@@ -90,7 +121,8 @@ class Disk(Domain):
 
 class Sphere(Domain):
     title, volume, x_range = "unit sphere", 4 * math.pi, (-1, 1)
-    has_boundary = is_planar = False
+    has_boundary = is_planar = drops_points = False
+    coordinates = 3
     view = "longitude and latitude in degrees"
 
     def place(self, uniform: np.ndarray) -> np.ndarray:
@@ -124,7 +156,8 @@ class Torus(Domain):
     """The unit square with opposite sides joined, as two circles in four dimensions."""
 
     title, volume, x_range = "flat torus", 1.0, (-0.5 / math.pi, 0.5 / math.pi)
-    has_boundary = is_planar = False
+    has_boundary = is_planar = drops_points = False
+    coordinates = 4
     view = "the square whose opposite sides are joined"
 
     def place(self, uniform: np.ndarray) -> np.ndarray:

@@ -14,6 +14,7 @@ from eigensweep.solvers.algebraic import cholesky_solver
 
 MOST_TRIANGLES = 400_000
 Coefficient = Callable[[np.ndarray], np.ndarray]
+"""From points (n, 2) to its values there."""
 
 
 @skfem.BilinearForm
@@ -30,11 +31,11 @@ def mesh_spectrum(
     domain: Domain,
     count: int,
     dirichlet: bool,
-    conductivity: Coefficient = np.ones_like,
-    capacity: Coefficient = np.ones_like,
+    conductivity: Coefficient = lambda points: np.ones(len(points)),
+    capacity: Coefficient = lambda points: np.ones(len(points)),
     tolerance: float = 1e-4,
 ) -> MeshSpectrum:
-    """The lowest eigenpairs of −div(a ∇u) = λ b u, for a and b that depend on x alone.
+    """The lowest eigenpairs of −div(a ∇u) = λ b u.
 
     The mesh is refined until even quadratic elements would meet half the relative `tolerance`.
     """
@@ -45,8 +46,9 @@ def mesh_spectrum(
     mesh = skfem.MeshTri(points.T.copy(), triangles.T.copy())
     while mesh.nelements <= MOST_TRIANGLES:
         basis = skfem.Basis(mesh, skfem.ElementTriP3(), intorder=8)
-        x = origin[0] + unit * np.asarray(basis.global_coordinates())[0]
-        values, vectors = _eigenpairs(basis, conductivity(x), capacity(x), count, dirichlet)
+        places = origin + unit * np.asarray(basis.global_coordinates()).reshape(2, -1).T
+        a, b = (f(places).reshape(basis.dx.shape) for f in (conductivity, capacity))
+        values, vectors = _eigenpairs(basis, a, b, count, dirichlet)
         fields = [basis.interpolate(vector) for vector in vectors.T]
         errors = np.array(
             [_misfit(basis, f.grad) / v for f, v in zip(fields, values, strict=True) if v > 0]

@@ -7,6 +7,13 @@ from functools import cache
 
 import numpy as np
 
+from eigensweep.user_code import is_python, user_code
+
+# The Gaussian's standard deviation is then half the radius, like the indicator's in the plane.
+CUTOFF = 2.0
+# Four Gauss points in each of this many shells find the moments of a kernel with jumps to 1e-5.
+SHELLS = 2**14
+
 
 def log_ball_volume(dimension: int) -> float:
     return dimension / 2 * math.log(math.pi) - math.lgamma(dimension / 2 + 1)
@@ -18,6 +25,8 @@ class Kernel:
 
     profile: Callable[[np.ndarray], np.ndarray] | None
     """η; None stands for the constant 1, whose graphs need no stored weights."""
+    vanishes: bool = False
+    """Whether η may be zero within the radius."""
 
     def weights(self, squared_ratios: np.ndarray) -> np.ndarray:
         return self.profile(squared_ratios) if self.profile else np.ones(len(squared_ratios))
@@ -27,9 +36,8 @@ class Kernel:
         """The mean of η^power · |x|^order over the unit ball."""
         if self.profile is None:
             return dimension / (dimension + order)
-        nodes, weights = np.polynomial.legendre.leggauss(64 + dimension // 2)
-        radii = (nodes + 1) / 2
-        shell = weights / 2 * dimension * radii ** (dimension - 1 + order)
+        radii, widths = _quadrature()
+        shell = widths * dimension * radii ** (dimension - 1 + order)
         return float(shell @ self.profile(radii**2) ** power)
 
     def spread(self, dimension: int) -> float:
@@ -42,8 +50,36 @@ class Kernel:
         return volume + math.log(self.moment(dimension, 0))
 
 
-KERNELS = {
-    "indicator": Kernel(None),
-    # The standard deviation is half the radius, like the indicator's in the plane.
-    "gaussian": Kernel(lambda squared_ratios: np.exp(-2 * squared_ratios)),
-}
+def _quadrature() -> tuple[np.ndarray, np.ndarray]:
+    nodes, weights = np.polynomial.legendre.leggauss(4)
+    radii = np.add.outer(np.arange(SHELLS), (nodes + 1) / 2).ravel() / SHELLS
+    return radii, np.tile(weights / 2 / SHELLS, SHELLS)
+
+
+def _gaussian(cutoff: float) -> Kernel:
+    return Kernel(lambda squared_ratios: np.exp(-(cutoff**2) / 2 * squared_ratios))
+
+
+KERNELS = {"indicator": Kernel(None), "gaussian": _gaussian(CUTOFF)}
+
+
+@cache
+def find_kernel(definition: str, cutoff: float = CUTOFF) -> Kernel:
+    """A built-in kernel, or a user's function of distance / radius, scaled to a peak of 1."""
+    if not is_python(definition):
+        return _gaussian(cutoff) if definition == "gaussian" else KERNELS[definition]
+    code = user_code(definition)
+
+    def weights(squared_ratios: np.ndarray) -> np.ndarray:
+        ratios = np.sqrt(squared_ratios.clip(0, 1)).ravel()
+        values = code.numbers(ratios, shape=ratios.shape)
+        # Such as the cosine of a right angle, which rounding may leave just under zero.
+        if values.min(initial=0) < -1e-12:
+            raise ValueError(f"{code} gives {values.min():.3g}, and a weight cannot be negative")
+        return values.clip(0).reshape(squared_ratios.shape)
+
+    probed = weights(np.linspace(0, 1, SHELLS) ** 2)
+    if not probed[1:].any():
+        raise ValueError(f"{code} is zero at every distance, so it joins no points")
+    peak = probed.max()
+    return Kernel(lambda squared_ratios: weights(squared_ratios) / peak, not probed.all())

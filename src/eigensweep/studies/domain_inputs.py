@@ -1,5 +1,6 @@
 """The input files of a job on a domain."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -13,8 +14,10 @@ from eigensweep.io.arrays import read_arrays
 OnDomain = TypeVar("OnDomain", Problem, LimitProblem)
 
 
-def with_polygon(problem: OnDomain, polygon: Path | None) -> OnDomain:
-    return replace(problem, domain=polygon.read_text()) if polygon else problem
+def with_files(problem: OnDomain, polygon: Path | None, python: Path | None) -> OnDomain:
+    """Put back the settings that `on_domain` sent as files."""
+    texts = json.loads(python.read_bytes()) if python else {}
+    return replace(problem, **texts | ({"domain": polygon.read_text()} if polygon else {}))
 
 
 def read_mesh(reference: Path | None) -> dict[str, np.ndarray] | None:

@@ -1,8 +1,8 @@
 """The background and algorithm of studies that sample a domain."""
 
-from eigensweep.continuum.setup import Setup
 from eigensweep.report.markup import listing, paragraphs, text
 from eigensweep.studies.domain_study import DomainStudy
+from eigensweep.studies.frames import label
 
 BACKGROUND = r"""Join the nearby points of a random sample from a domain $Omega$, and the
 Laplacian of the graph imitates the continuous Laplacian $-Delta$ on $Omega$. Spectral clustering
@@ -39,21 +39,34 @@ boundary. Under a non-uniform density $rho$ the limit is $-"div"(rho^p nabla u) 
 with powers that depend on the graph, and each graph is compared with its own limit. Eigenpairs with
 no closed form come from adaptive cubic finite elements."""
 
-_USUAL = {
-    key: getattr(Setup, key)
-    for key in ("sampler", "bandwidth_exponent", "connect", "kernel", "normalization", "boundary")
-}
+_SELF_TUNING = r"""*Self-tuning.* With $sigma_i$ the distance from $x_i$ to the last of as many
+neighbours as $epsilon$ holds on average, an edge's length is measured in units of
+$sqrt(sigma_i sigma_j)$ rather than $epsilon$ (Zelnik-Manor and Perona)."""
+
+_KEYS = "sampler density ambient_dimension ambient_noise epsilon degree bandwidth_exponent"
+_KEYS += " connect kernel normalization boundary"
+_USUAL = {key: DomainStudy.model_fields[key].default[0] for key in _KEYS.split()}
 
 
 def algorithm(study: DomainStudy) -> str:
     varied = any(getattr(study, key) != [value] for key, value in _USUAL.items())
-    return paragraphs(_PLAIN, _VARIED if varied or set(study.domain) - {"box", "lshape"} else "")
+    varied |= bool(set(study.domain) - {"box", "lshape"})
+    return paragraphs(_PLAIN, _VARIED * varied, _SELF_TUNING * ("self_tuning" in study.connect))
 
 
 def settings(study: DomainStudy) -> str:
-    """A sentence with the choices that are neither swept nor the usual ones."""
-    fixed = {key: getattr(study, key)[0] for key in _USUAL if key not in study.swept}
-    parts = [f"{key.replace('_', ' ')} {text(v)}" for key, v in fixed.items() if v != _USUAL[key]]
-    if len(factors := study.bandwidth_factor) == 1:
-        parts.insert(0, f"$C = {factors[0]:g}$")
-    return f" The graph has {listing(parts)}." if parts else ""
+    """Sentences with the choices that apply, and are neither swept nor the usual ones."""
+    variants = list(study.variants())
+    used = {key for variant in variants for key, value in variant.items() if value is not None}
+    fixed = {key: getattr(study, key)[0] for key in used.difference(study.swept)}
+    parts = [
+        text(label(fixed, [key])) for key in _USUAL if fixed.get(key, _USUAL[key]) != _USUAL[key]
+    ]
+    factor = fixed.get("bandwidth_factor")
+    if factor and (factor != 1 or "bandwidth_exponent" in used):
+        parts.insert(0, f"$C = {factor:g}$")
+    sentences = f" The graph has {listing(parts)}." if parts else ""
+    if "cutoff" in used:
+        cuts = listing(f"{cutoff:g}" for cutoff in study.cutoff)
+        sentences += f" The Gaussian is cut at $epsilon$, which is {cuts} standard deviations."
+    return sentences

@@ -5,8 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-# In a table, `seed` is the number of the trial.
-COLUMNS = {"seed": "root_seed"}
+# In a table, `seed` is the number of the trial, and `epsilon` and `degree` are values at one size.
+COLUMNS = {"seed": "root_seed", "epsilon": "epsilon_rule", "degree": "degree_rule"}
+# A range gives these keys long fractions.
+DIGITS = {"epsilon": 5, "degree": 5}
 
 
 def stacked(parts: Iterable[tuple[dict[str, Any], pd.DataFrame]], swept: list[str]) -> pd.DataFrame:
@@ -24,5 +26,10 @@ def variant_mark(swept: list[str], place: int) -> dict[str, int]:
 
 
 def label(choices: dict[str, Any], swept: list[str]) -> str:
-    values = ((name.replace("_", " "), choices[name]) for name in swept)
-    return ", ".join(f"{n} {v:.10g}" if isinstance(v, float) else f"{n} {v}" for n, v in values)
+    """A key is None in a variant to which it means nothing."""
+    words = []
+    for name in (name for name in swept if choices[name] is not None):
+        value = choices[name]
+        shown = f"{value:.{DIGITS.get(name, 10)}g}" if isinstance(value, float) else value
+        words.append(f"{name.replace('_', ' ')} {'default' if shown == '' else shown}")
+    return ", ".join(words)

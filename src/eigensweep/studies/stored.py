@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pandas as pd
 
 from eigensweep.geometry.domain import Domain
-from eigensweep.geometry.domains import DOMAINS, domain
+from eigensweep.geometry.domains import DOMAINS, described
 from eigensweep.io import study_folder
 from eigensweep.studies.frames import COLUMNS, label
 from eigensweep.studies.kinds import KINDS
@@ -96,7 +96,7 @@ class StoredStudy(Mapping[str, pd.DataFrame]):
         names = self.config["domain"]
         stored = names if set(names) <= set(DOMAINS) else self.arrays("domains")["definitions"]
         definitions = dict(zip(names, map(str, stored), strict=True))
-        return [domain(definitions[choices["domain"]]) for choices in self.settings.variants()]
+        return [described(definitions[choices["domain"]]) for choices in self.settings.variants()]
 
     def variants(self, *names: str, merging: Collection[str] = ()) -> list[StoredVariant]:
         """The rows of these tables for each variant. The tables span all values of `merging`."""
@@ -106,9 +106,13 @@ class StoredStudy(Mapping[str, pd.DataFrame]):
             if (values := tuple(choices[key] for key in swept)) not in variants:
                 parts = tables
                 for key in swept:
-                    parts = [part[part[COLUMNS.get(key, key)] == choices[key]] for part in parts]
+                    parts = [_rows(part, COLUMNS.get(key, key), choices[key]) for part in parts]
                 variants[values] = StoredVariant(choices, label(choices, swept), parts)
         return list(variants.values())
+
+
+def _rows(table: pd.DataFrame, column: str, value: object) -> pd.DataFrame:
+    return table[table[column].isna() if value is None else table[column] == value]
 
 
 def load(folder: str | os.PathLike[str]) -> StoredStudy:

@@ -7,8 +7,8 @@ from eigensweep.studies.stored import StoredVariant
 
 ALGORITHM = r"""*Extrapolation.* The mean of $ln hat(lambda)_j$ is fitted across the sweep
 by a constant plus powers of $epsilon$ and of the inverse degree. The constant gives the estimate,
-which makes no use of the reference. Its interval adds to the scatter of the trials the change that
-one term more or less would make."""
+which takes from the reference only which eigenvalues are repeated: their mean is fitted.
+Its interval adds to the scatter of the trials the change that one term more or less would make."""
 
 
 def has_estimates(variants: list[StoredVariant]) -> bool:
@@ -44,17 +44,20 @@ def eigenvalue_findings(variant: StoredVariant) -> str:
     values = variant.tables[0].query("reference > 0")
     if values.empty:
         return ""
-    bias = (values["raw"] / values["reference"]).mean() - 1
+    misses = values["raw"] / values["reference"] - 1
+    side = "below" if (misses <= 0).all() else "above" if (misses >= 0).all() else "away from"
     start = f"With {text(variant.label)}, on" if variant.label else "On"
     sentence = (
-        f"{start} the finest graph the nonzero $hat(lambda)_j$ are on average {abs(bias):.1%} "
-        f"{'below' if bias < 0 else 'above'} the true eigenvalues."
+        f"{start} the finest graph the nonzero $hat(lambda)_j$ are on average "
+        f"{misses.abs().mean():.1%} {side} the true eigenvalues."
     )
+    note = values["note"].iloc[0]
+    note = f" {text(note)}" if "Left out" in note else ""
     if values["estimate"].isna().all():
-        return sentence
+        return sentence + note
     worst = np.abs(values["estimate"] / values["reference"] - 1).max()
     held = values["reference"].between(values["ci_low"], values["ci_high"]).sum()
     return (
         f"{sentence} Extrapolated, they differ from them by at most {worst:.2%}, and {held} of "
-        f"{len(values)} intervals hold the reference."
+        f"{len(values)} intervals hold the reference.{note}"
     )

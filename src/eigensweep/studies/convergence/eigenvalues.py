@@ -1,39 +1,54 @@
 """The eigenvalue tables of a convergence study, for one choice of everything but the bandwidth."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from eigensweep.continuum.extrapolation import extrapolate
 from eigensweep.continuum.setup import Setup
-from eigensweep.studies.convergence.config import LEAST_SIZES, missing_for_extrapolation
+from eigensweep.geometry.domain import eigenspaces
+from eigensweep.studies.convergence.config import least_bandwidths, missing_for_extrapolation
 
-# Sizes at which an edge spans more radians of the highest mode than this are not yet asymptotic.
+# Cells in which an edge spans more radians of the highest mode than this are not yet asymptotic.
 LONGEST_EDGE = 2.0
+# The fit needs this many usable sizes, and this many cells more than it has terms.
+USABLE_SIZES, SPARE_CELLS = 3, 3
+MOST_NAMED = 6
+
+
+class Sweep(NamedTuple):
+    """One bandwidth at every size."""
+
+    label: str
+    setups: list[Setup]
+    trials: pd.DataFrame
+
+
+def by_cell(trials: list[pd.DataFrame], columns: list[str]) -> np.ndarray:
+    """From each bandwidth's trials, an array of shape (sizes, trials, bandwidths, columns)."""
+    shape = trials[0]["m"].nunique(), -1, len(columns)
+    return np.stack([table[columns].to_numpy(float).reshape(shape) for table in trials], axis=2)
 
 
 def eigenvalue_tables(
-    sweeps: list[tuple[list[Setup], pd.DataFrame]], reference: np.ndarray
+    sweeps: list[Sweep], reference: np.ndarray
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """From each bandwidth's setups and trials: a row per eigenvalue, and one per cell of the fit.
+    """A row per eigenvalue, and one per cell of the fit.
 
-    The reference is only copied into the table.
+    Of the reference, the estimates use only which eigenvalues are repeated.
     """
-    setups = np.array([row for row, _ in sweeps]).T
-    count, index = len(reference), np.arange(1, len(reference) + 1)
-
-    def by_cell(columns: list[str]) -> np.ndarray:
-        """Shape (sizes, trials, bandwidths, columns)."""
-        arrays = [trials[columns].to_numpy(float) for _, trials in sweeps]
-        return np.stack([a.reshape(len(setups), -1, len(columns)) for a in arrays], axis=2)
-
-    values = by_cell([f"eigenvalue_{j}" for j in index])
-    epsilon, degree = np.vectorize(lambda setup: (setup.epsilon, setup.degree))(setups)
+    setups = np.array([sweep.setups for sweep in sweeps]).T
+    first, sizes = setups[0, 0], np.array([row[0].m for row in setups])
+    index, trials = np.arange(1, len(reference) + 1), [sweep.trials for sweep in sweeps]
+    values = by_cell(trials, [f"eigenvalue_{j}" for j in index])
+    epsilon, degree = np.vectorize(lambda setup: (setup.epsilon, setup.degree), [float] * 2)(setups)
     raw = values.mean(axis=1)
     table = pd.DataFrame({"index": index, "estimate": np.nan, "ci_low": np.nan, "ci_high": np.nan})
-    table = table.assign(reference=reference, raw=raw[-1, epsilon[-1].argmin()], note="")
+    table = table.assign(reference=reference, raw=raw[-1, epsilon[-1].argmin()])
     cells = {
         "index": index,
-        "m": np.array([row[0].m for row in setups])[:, None, None],
+        "m": sizes[:, None, None],
         "bandwidth": np.arange(1, len(sweeps) + 1)[:, None],
         "epsilon": epsilon[..., None],
         "degree": degree[..., None],
@@ -42,33 +57,49 @@ def eigenvalue_tables(
         "fitted": (fitted := np.full(raw.shape, np.nan)),
     }
 
-    components, spikes = np.moveaxis(by_cell(["components", "spike"]), -1, 0)
-    usable = ~((components > 1) | (spikes > 0)).any(axis=(1, 2))
-    usable &= (epsilon * np.sqrt(raw[..., -1]) <= LONGEST_EDGE).all(axis=1)
-    lacking = missing_for_extrapolation(len(setups), len(sweeps), values.shape[1])
-    if not lacking and usable.sum() < LEAST_SIZES:
-        lacking = (
-            f"For an estimate add {LEAST_SIZES - usable.sum()} larger sizes: at "
-            f"{len(usable) - usable.sum()} of these a graph was disconnected, "
-            "had a spike or was too coarse."
-        )
-    table["note"] = lacking
-    if not lacking:
-        first = setups[0, 0]
-        sizes = np.array([row[0].m for row in setups[usable]])
-        for j in range(count):
-            if not values[usable, ..., j].all():
-                table.loc[j, ["estimate", "ci_low", "ci_high"]] = 0.0
-                continue
-            fit = extrapolate(
-                values[usable, ..., j],
-                sizes,
-                epsilon[usable],
-                degree[usable],
-                corner_power=first.shape.corner_power,
-                neighbors=first.connect == "neighbors",
-            )
-            table.loc[j, ["estimate", "ci_low", "ci_high"]] = fit.estimate, fit.ci_low, fit.ci_high
-            corrected[usable, :, j], fitted[usable, :, j] = fit.corrected, fit.fitted
+    faults = _faults(first, by_cell(trials, ["components", "spike"]), epsilon, raw[..., -1])
+    usable, bias = faults == "", first.connection.bias(first)
+    lacking = missing_for_extrapolation(first, len(sizes), len(sweeps), values.shape[1])
+    left_out = "" if lacking or usable.all() else _left_out(faults, sizes, sweeps)
+    if not lacking and (
+        usable.any(axis=1).sum() < USABLE_SIZES
+        or usable.any(axis=0).sum() < least_bandwidths(first)
+        or usable.sum() < len(bias.fitted) + SPARE_CELLS
+    ):
+        lacking = f"Only {usable.sum()} of {usable.size} cells can be fitted: add larger sizes."
+    table["note"] = f"{lacking} {left_out}".strip()
+    for space in [] if lacking else eigenspaces(reference):
+        # The sample splits a repeated eigenvalue, the lowest down and the highest up.
+        means, estimates = values[..., space].mean(axis=-1), [0.0] * 3
+        if means.transpose(0, 2, 1)[usable].all():
+            fit = extrapolate(means, sizes, epsilon, degree, bias, usable)
+            estimates = [fit.estimate, fit.ci_low, fit.ci_high]
+            corrected[..., space], fitted[..., space] = np.array([fit.corrected, fit.fitted])[
+                ..., None
+            ]
+        table.loc[space, ["estimate", "ci_low", "ci_high"]] = estimates
     columns = {name: np.broadcast_to(column, raw.shape).ravel() for name, column in cells.items()}
     return table, pd.DataFrame(columns).sort_values(["index", "bandwidth", "m"])
+
+
+def _faults(setup: Setup, flags: np.ndarray, epsilon: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """Why each cell is left out of the fit, or nothing."""
+    d = setup.shape.dimension
+    # The radius of an indicator that blurs as much: most of a Gaussian lies well inside its cut.
+    reach = epsilon * (setup.weights.spread(d) * (d + 2) / d) ** 0.5
+    causes = {
+        "a graph is disconnected": (flags[..., 0] > 1).any(axis=1),
+        "edges are too long for the last mode": reach * np.sqrt(last) > LONGEST_EDGE,
+        "a graph has a spike": flags[..., 1].any(axis=1),
+    }
+    return np.select(list(causes.values()), list(causes), "")
+
+
+def _left_out(faults: np.ndarray, sizes: np.ndarray, sweeps: list[Sweep]) -> str:
+    cells = [
+        f"m = {sizes[size]}{' with ' * bool(label := sweeps[place].label)}{label} "
+        f"({faults[size, place]})"
+        for size, place in np.argwhere(faults != "")[::-1]
+    ]
+    more = [f"and {len(cells) - MOST_NAMED} more"] * (len(cells) > MOST_NAMED)
+    return f"Left out: {'; '.join(cells[:MOST_NAMED] + more)}."

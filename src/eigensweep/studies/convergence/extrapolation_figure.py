@@ -9,7 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from scipy.interpolate import PchipInterpolator
 
-from eigensweep.plots.style import WIDTH, color, literal
+from eigensweep.geometry.domain import eigenspaces
+from eigensweep.plots.fitting import line_count, wrapped
+from eigensweep.plots.style import WIDTH, color
 from eigensweep.studies.convergence.config import BANDWIDTH_KEYS
 from eigensweep.studies.stored import StoredStudy, StoredVariant
 
@@ -20,13 +22,17 @@ def extrapolation_figure(study: StoredStudy) -> Figure:
     variants = study.variants("eigenvalues", "extrapolation", merging=BANDWIDTH_KEYS)[
         :MOST_VARIANTS
     ]
-    shown = [variant.tables[0].query("raw > 0")[:MOST_PANELS] for variant in variants]
+    shown = [_by_eigenspace(variant.tables[0])[:MOST_PANELS] for variant in variants]
     rows = [max(1, math.ceil(len(values) / COLUMNS)) for values in shown]
-    heights = [1.65 * count + 0.25 * bool(variants[0].label) for count in rows]
+    titles = [wrapped(variant.label, WIDTH - 0.4) for variant in variants]
+    heights = [1.65 * n + 0.2 * line_count(title) for n, title in zip(rows, titles, strict=True)]
     figure = Figure((WIDTH, sum(heights) + 0.35), layout="constrained")
     parts = figure.subfigures(len(variants), height_ratios=heights, squeeze=False)[:, 0]
     for part, variant, values, count in zip(parts, variants, shown, rows, strict=True):
         _draw_variant(part, variant, values, count)
+    for part, title in zip(parts, titles, strict=True):
+        if title:
+            part.suptitle(title, x=0.01, ha="left", style="italic")
     entries: dict[str, Artist] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
@@ -42,13 +48,22 @@ def extrapolation_figure(study: StoredStudy) -> Figure:
     return figure
 
 
+def _by_eigenspace(values: pd.DataFrame) -> pd.DataFrame:
+    """The first row of each nonzero eigenvalue, with the `last` index that repeats it."""
+    spaces = eigenspaces(values["reference"].to_numpy())
+    firsts = values.iloc[[space.start for space in spaces]]
+    return firsts.assign(last=[space.stop for space in spaces]).query("reference > 0")
+
+
 def _draw_variant(part: SubFigure, variant: StoredVariant, values: pd.DataFrame, rows: int) -> None:
-    if variant.label:
-        part.suptitle(literal(variant.label), x=0.01, ha="left", style="italic")
     cells = variant.tables[1]
     for place, (_, value) in enumerate(values.iterrows()):
         axes = part.add_subplot(rows, COLUMNS, place + 1)
-        _draw(axes, value, cells[cells["index"] == value["index"]])
+        members = cells[cells["index"].between(value["index"], value["last"])]
+        means = members.groupby(["bandwidth", "m"])[
+            ["epsilon", "mean", "corrected", "fitted"]
+        ].mean()
+        _draw(axes, value, means.reset_index())
         if place >= len(values) - COLUMNS:
             axes.set_xlabel(r"$\varepsilon$", labelpad=1)
 
@@ -59,8 +74,9 @@ def _draw(axes: Axes, value: pd.Series, cells: pd.DataFrame) -> None:
         axes.plot(
             "epsilon", "mean", "o-", data=line, color="0.65", ms=2, lw=0.6, label="mean of trials"
         )
-    title = rf"$\lambda_{{{value['index']:.0f}}}$"
-    if np.isfinite(value["estimate"]):
+    indices = dict.fromkeys(f"{value[end]:.0f}" for end in ("index", "last"))
+    title = rf"$\lambda_{{{'-'.join(indices)}}}$".replace("-", r"\text{–}")
+    if value["estimate"] > 0:
         used = cells.dropna(subset="fitted").groupby("epsilon")["fitted"].mean()
         curve = PchipInterpolator([0, *used.index], [value["estimate"], *used])
         lengths = np.linspace(0, used.index[-1], 100)
@@ -87,7 +103,7 @@ def _draw(axes: Axes, value: pd.Series, cells: pd.DataFrame) -> None:
             zorder=4,
         )
         title += f" = {_measured(value['estimate'], half)}"
-    axes.set_title(title if np.isfinite(value["estimate"]) else f"{title}: no estimate")
+    axes.set_title(title if value["estimate"] > 0 else f"{title}: no estimate")
     axes.set_xlim(left=-0.05 * cells["epsilon"].max())
     axes.locator_params(nbins=4)
 

@@ -51,7 +51,7 @@ class Modes(DomainStudy):
                 f"size is {setup.m}, too few points to show eigenvector {max(self.show)}. "
                 f"The least size is {count}"
             )
-        panels = len(self.show) * math.prod(map(len, self.choices().values()))
+        panels = len(self.show) * len(list(self.variants()))
         if panels > MOST_PANELS:
             raise ValueError(
                 f"show and the swept keys ask for {panels} panels, and a figure holds "
@@ -65,7 +65,7 @@ class Modes(DomainStudy):
     def solve(self, variant: Variant) -> Computation:
         problem = next(self.problems(variant))
         cost = solve_cost(problem, threads=min(8, math.ceil(problem.m / 2**16)))
-        cost = cost._replace(disk_mb=1.6e-5 * problem.m * (problem.count + 2))
+        cost = cost._replace(disk_mb=1.6e-5 * problem.m * (problem.count + problem.coordinates))
         return on_domain("modes_solve", problem, cost, self.references(variant))
 
     def computations(self) -> Iterator[Computation]:

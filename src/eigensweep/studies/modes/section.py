@@ -19,7 +19,7 @@ from eigensweep.studies.stored import StoredStudy, StoredVariant
 
 ALGORITHM = r"""*Alignment.* Within each repeated eigenvalue, $tilde(q)_j$ are the $q_j$ after the
 rotation or reflection that brings them nearest the $psi_j$. For a simple eigenvalue that only fixes
-the sign. Pictures give each pixel the value at the nearest point."""
+the sign. Maps give each pixel the value at the nearest point."""
 # Unit vectors with at least this inner product differ by under a third of their length.
 CLOSE = 0.95
 
@@ -35,7 +35,7 @@ def modes_section(study: StoredStudy) -> Section:
         caption += f", with $m$ = {first.choices['size']:,} and $epsilon$ = {epsilon}"
     caption += "." + domain_section.settings(config)
     for title, view in {domain.title: domain.view for domain in domains if domain.view}.items():
-        caption += f" Pictures of the {title} show {view}."
+        caption += f" Pictures of the {text(title)} show {view}."
     results = [heading(name, f"Modes of the {places}"), figure(name, "eigenvectors", caption)]
     known = any(variant.tables[0]["reference"].notna().any() for variant in variants)
     if known:

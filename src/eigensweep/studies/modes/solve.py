@@ -4,8 +4,7 @@ import numpy as np
 
 from eigensweep.continuum.random_graph import limit_vectors, sample_graph
 from eigensweep.continuum.setup import Problem
-from eigensweep.geometry.domain import eigenspaces
-from eigensweep.metrics import aligned, unit_columns
+from eigensweep.geometry.densities import coordinate_names
 from eigensweep.threads import own_threads
 
 Columns = dict[str, np.ndarray]
@@ -29,12 +28,14 @@ def solve_modes(setup: Problem, mesh: Columns | None) -> tuple[Columns, Columns]
     }
     if limit:
         exact = limit_vectors(setup, limit, graph.points)
-        rotated = unit_columns(aligned(graph.vectors, exact, eigenspaces(limit.values)))
+        rotated = graph.aligned_to(exact, limit.values)
         vectors |= {"psi": exact, "aligned": rotated}
         values["reference"] = limit.values
         values["cosine"] = np.abs(np.vecdot(graph.vectors.T, exact.T))
         values["aligned_cosine"] = np.vecdot(rotated.T, exact.T)
-    columns = dict(zip("xyzw", graph.points.T, strict=False))
+    if setup.ambient_dimension or setup.ambient_noise:
+        vectors["ambient"] = graph.ambient_points
+    columns = dict(zip(coordinate_names(graph.points.shape[1]), graph.points.T, strict=True))
     for name, block in vectors.items():
         columns |= {f"{name}_{j}": column for j, column in enumerate(block.T, start=1)}
     return columns, values
