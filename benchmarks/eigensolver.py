@@ -1,7 +1,7 @@
 """From points to eigenpairs on one thread, against the fastest peer that is as accurate."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import graphlearning  # noqa: F401  (loaded before any clock starts, like PyAMG)
@@ -28,33 +28,43 @@ def sample(power: int, dimension: int = 2) -> tuple[np.ndarray, float]:
 
 def timed(solve) -> tuple[float, np.ndarray]:
     results = []
-    return best_time(lambda: results.append(solve()), budget=0.5), np.sort(results[0][0])
+    return best_time(lambda: results.append(solve()), budget=0.03), np.sort(results[0][0])
 
 
 @threadpool_limits.wrap(1)
+def race(
+    ours: Callable, values: np.ndarray, problem: object, peers: dict[str, Callable], limit: float
+) -> tuple[float, str, float]:
+    """Our time, the fastest peer and its time; or no name and `limit`, if none is as quick as that.
+
+    Each peer gets the loosest tolerance at which its eigenvalues agree with ours to 1e-8.
+    """
+    winner, record, theirs = "", limit, None
+    for name, peer in peers.items():
+        for tolerance in TOLERANCES:
+            # A peer that is already slower than the best need not finish.
+            outcome = within(1.1 * record + 0.1, partial(timed, partial(peer, problem, tolerance)))
+            if outcome is None or outcome[0] > record:
+                break
+            if np.allclose(outcome[1][1:], values[1:], rtol=1e-8, atol=0):
+                winner, record, theirs = name, outcome[0], partial(peer, problem, tolerance)
+                break
+    if not theirs or record > 2:
+        return best_time(ours, 0.5), winner, record
+    # Timed again in turns, so that a slow spell of the machine hits both.
+    rounds = [[best_time(f, 0.02) for f in (ours, theirs)] for _ in range(3 if record < 0.1 else 1)]
+    our_time, their_time = np.min(rounds, axis=0)
+    return our_time, winner, their_time
+
+
 def contest(case: str, problem: Problem) -> Row:
-    """Each peer gets the loosest tolerance at which its eigenvalues agree with ours to 1e-8."""
     ours = partial(es.eigenpairs, **vars(problem))
     values = ours().values
     if problem.radius:
         values *= math.exp(
             KERNELS[problem.kernel].log_mass(problem.points.shape[1], problem.radius)
         )
-    winner, record, theirs = "none", 300.0, None
-    for name, peer in PEERS.items():
-        for tolerance in TOLERANCES:
-            # A peer that is already slower than the best need not finish.
-            outcome = within(1.05 * record + 1, partial(timed, partial(peer, problem, tolerance)))
-            if outcome is None or outcome[0] > record:
-                break
-            if np.allclose(outcome[1][1:], values[1:], rtol=1e-8, atol=0):
-                winner, record, theirs = name, outcome[0], partial(peer, problem, tolerance)
-                break
-    # Timed again in turns, so that a slow spell of the machine hits both.
-    budget, count = (0.3, 6) if record < 1 else (2, 2)
-    rounds = [[best_time(f, budget) for f in (ours, theirs)] for _ in range(count)]
-    our_time, their_time = np.min(rounds, axis=0)
-    return faster(case, our_time, winner, their_time)
+    return faster(case, *race(ours, values, problem, PEERS, limit=300))
 
 
 def box() -> Iterator[Row]:

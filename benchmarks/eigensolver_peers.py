@@ -1,4 +1,4 @@
-"""Other ways from points to the lowest eigenpairs of D − W, each set up to be quick."""
+"""Other ways to the lowest eigenpairs of a graph's Laplacian, each set up to be quick."""
 
 import warnings
 from dataclasses import dataclass
@@ -41,37 +41,59 @@ class Problem:
         weights = self.weights()
         return sparse.diags_array(weights.sum(axis=1), format="csr") - weights
 
-    def start(self, count: int) -> np.ndarray:
-        return np.random.default_rng(0).normal(size=(len(self.points), count))
+    def null_vector(self) -> np.ndarray:
+        return np.ones((len(self.points), 1))
 
 
-def smallest(problem: Problem, tolerance: float) -> Pairs:
+@dataclass
+class GraphProblem:
+    graph: sparse.csr_array
+    k: int
+    normalization: str
+
+    def laplacian(self) -> sparse.csr_array:
+        matrix = sparse.diags_array(self.graph.sum(axis=1), format="csr") - self.graph
+        if self.normalization == "symmetric":
+            scaling = matrix.diagonal() ** -0.5
+            matrix.data *= scaling[matrix.indices] * scaling.repeat(np.diff(matrix.indptr))
+        return matrix
+
+    def null_vector(self) -> np.ndarray:
+        return self.graph.sum(axis=1)[:, None] ** (0.5 * (self.normalization == "symmetric"))
+
+
+def start(matrix: sparse.csr_array, count: int) -> np.ndarray:
+    return np.random.default_rng(0).normal(size=(matrix.shape[0], count))
+
+
+def smallest(problem: Problem | GraphProblem, tolerance: float) -> Pairs:
     # The shift keeps ARPACK from passing over the zero eigenvalue at a loose tolerance.
-    size, matrix = len(problem.points), problem.laplacian()
+    size, _ = (matrix := problem.laplacian()).shape
     shift = matrix[0, 0] / size
     matrix += shift * sparse.eye_array(size, format="csr")
     ncv = min(size, 20 + 2 * problem.k)
-    options = {"which": "SA", "tol": tolerance, "ncv": ncv, "v0": problem.start(1)}
+    options = {"which": "SA", "tol": tolerance, "ncv": ncv, "v0": start(matrix, 1)}
     values, vectors = eigsh(matrix, problem.k, **options)
     return values - shift, vectors
 
 
-def shift_invert(problem: Problem, tolerance: float) -> Pairs:
+def shift_invert(problem: Problem | GraphProblem, tolerance: float) -> Pairs:
     matrix = problem.laplacian()
     shifted = (matrix + 1e-6 * sparse.eye_array(matrix.shape[0], format="csr")).T
     options = {"diag_pivot_thresh": 0, "options": {"SymmetricMode": True}}
-    factors = splu(shifted, "MMD_AT_PLUS_A", relax=1, **options)
+    factors = splu(shifted, "MMD_AT_PLUS_A", relax=1, panel_size=4, **options)
     inverse = LinearOperator(matrix.shape, factors.solve, dtype=float)
-    return eigsh(matrix, problem.k, sigma=-1e-6, OPinv=inverse, tol=tolerance, v0=problem.start(1))
+    return eigsh(matrix, problem.k, sigma=-1e-6, OPinv=inverse, tol=tolerance, v0=start(matrix, 1))
 
 
-def multigrid(problem: Problem, tolerance: float) -> Pairs:
+def multigrid(problem: Problem | GraphProblem, tolerance: float) -> Pairs:
     import pyamg
 
     matrix = problem.laplacian()
     size = matrix.shape[0]
     hierarchy = pyamg.smoothed_aggregation_solver(
         matrix + 1e-7 * sparse.eye_array(size, format="csr"),
+        B=problem.null_vector(),
         presmoother=("gauss_seidel", {"sweep": "forward"}),
         postsmoother=("gauss_seidel", {"sweep": "backward"}),
         improve_candidates=None,
@@ -80,8 +102,8 @@ def multigrid(problem: Problem, tolerance: float) -> Pairs:
     scale = matrix.diagonal().mean() ** 2 / size
     with warnings.catch_warnings(action="ignore"):
         values, vectors = lobpcg(
-            matrix, problem.start(problem.k - 1), M=hierarchy.aspreconditioner(),
-            Y=np.ones((size, 1)), largest=False, tol=tolerance * scale, maxiter=200,
+            matrix, start(matrix, problem.k - 1), M=hierarchy.aspreconditioner(),
+            Y=problem.null_vector(), largest=False, tol=tolerance * scale, maxiter=200,
         )  # fmt: skip
     return np.append(0, values), vectors
 
