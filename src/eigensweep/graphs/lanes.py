@@ -55,9 +55,9 @@ class Operator:
         return replace(self, diagonal=diagonal.astype(self.diagonal.dtype))
 
     def norm_bound(self) -> float:
-        """No eigenvalue is larger (Collatz and Wielandt, on the entries' magnitudes)."""
-        trials = np.ones(len(self.diagonal)), self.diagonal
-        return min(float((self.diagonal + self.weights @ v / v).max()) for v in trials)
+        """No eigenvalue of a Laplacian is larger. The second bound (Merris) is for its hubs."""
+        diagonal = self.diagonal
+        return min(2 * diagonal.max(), (diagonal + self.weights @ diagonal / diagonal).max())
 
     def substitute(self, block: np.ndarray) -> None:
         """block = diagonal · block − weights block, row by row, for strictly lower weights."""

@@ -23,13 +23,12 @@ PANEL, ROUNDING = 2 * LANES, 1e-7
 LEAST_GAP = 0.01
 # A vector this accurate is projected out of the corrections, so that it cannot drown them.
 SETTLED = 1e-4
-# The most by which a round may reduce the error: at first, while the Ritz values still fall and a
-# filter built on them would soon be outdated, and later.
-EARLY_GAIN, LATE_GAIN = 300, 1e5
+# The most by which a round may reduce the error. Beyond it, the filter is too often outdated.
+MOST_GAIN = 1e4
 
 
 def filter_width(count: int) -> int:
-    return LANES * math.ceil((1.3 * count + 3) / LANES)
+    return LANES * math.ceil((1.2 * count + 2) / LANES)
 
 
 @np.errstate(all="ignore")
@@ -75,10 +74,9 @@ def chebyshev(
         # The error in a low vector grows fastest, and must not swamp the digits of the others.
         interval = (np.arccosh(100 / errors) / rates)[[*range(settled), -1]].min()
         most = (np.arccosh(0.1 / ROUNDING / errors) / rates)[settled:-1].min()
-        is_early = earlier - polynomial.cutoff > 4 * (polynomial.cutoff - values[count - 1])
-        most = min(most, np.arccosh(EARLY_GAIN if is_early else LATE_GAIN) / rates[count - 1])
+        most = min(most, np.arccosh(MOST_GAIN) / rates[count - 1])
         if errors[0] == 1 and earlier > 2 * polynomial.cutoff:  # the true values may lie near zero
-            most = min(most, max(2, np.arccosh(LATE_GAIN) / rates[-1]))
+            most = min(most, max(2, np.arccosh(MOST_GAIN) / rates[-1]))
         degrees = np.append(needed, np.full(len(values) - count, needed.max())).clip(max=most)
         block.correct(values, np.ceil(degrees).astype(int), settled, max(1, int(interval)))
         steps += max(1, math.ceil(degrees.max()))

@@ -11,7 +11,7 @@ from eigensweep.solvers.algebraic import cholesky_factors, definite_matrix
 
 Pair = tuple[np.ndarray, np.ndarray]
 # The logarithm of the factor by which a first guess favours the smoothest vectors.
-FIRST_GROWTH = 11
+FIRST_GROWTH = 13
 
 
 class Filter(ABC):
