@@ -62,7 +62,7 @@ def summary(title: str, results: Iterable[Result]) -> Row:
         f"{title}: {len(results)} cases, {behind} slower",
         f"worst: {worst.case.removeprefix(f'{title}, ')}: {duration(worst.ours)}",
         f"{worst.peer}: {duration(worst.theirs)}",
-        f"{geometric_mean(r.ratio for r in results):.2g}× as fast on average; worst {worst.ratio:.2g}×",
+        f"{geometric_mean(r.ratio for r in results):.2g}× as fast; worst {worst.ratio:.2g}×",
     )
 
 
