@@ -140,8 +140,14 @@ def shown(file, caption):
     return report(f"results/{{study}}/{file}", caption=text, category="{study}")
 
 
+# The outputs whose rule is not named after their script.
+RULE_NAMES = {
+    output: "study_report" for output in KEYS if output.script == "write_report" and output.study
+}
+
+
 def files_of(output):
-    name = "study_report" if output.script == "write_report" and output.study else output.script
+    name = RULE_NAMES.get(output, output.script)
     return [str(file).format(study=output.study) for file in getattr(rules, name).output]
 
 

@@ -1,3 +1,12 @@
+# The tables of the studies whose graph is too large for its matrices.
+ONLY_LISTS = [
+    output
+    for output in KEYS
+    if output.script == "kernels_tables" and ("kernels_plot", output.study) not in KEYS
+]
+RULE_NAMES.update(dict.fromkeys(ONLY_LISTS, "kernels_lists"))
+
+
 rule kernels_solve:
     """A graph's matrices for one β, or those that span all β."""
     input:
@@ -34,17 +43,53 @@ rule kernels_tables:
         edges="results/{study}/edges.csv",
         limits="results/{study}/limits.csv",
         scores=shown("scores.csv", "recovery"),
+        nearest="results/{study}/nearest.csv",
+        missing_links=shown("missing_links.csv", "links"),
+        edge_resistances="results/{study}/edge_resistances.csv",
         data="results/{study}/data.zip",
         record="results/{study}/study.json",
     log:
         "results/logs/kernels_tables/{study}.log",
     wildcard_constraints:
-        study=named("kernels_tables"),
+        study=named("kernels_plot"),
     localrule: True
     conda:
         ENVIRONMENT
     params:
         **script_params("kernels_tables"),
+    shell:
+        RUN
+
+
+use rule kernels_tables as kernels_lists with:
+    output:
+        nearest="results/{study}/nearest.csv",
+        missing_links=shown("missing_links.csv", "links"),
+        edge_resistances="results/{study}/edge_resistances.csv",
+        data="results/{study}/data.zip",
+        record="results/{study}/study.json",
+    wildcard_constraints:
+        study="|".join(re.escape(output.study) for output in ONLY_LISTS) or "(?!)",
+
+
+rule kernels_links_plot:
+    """The likeliest missing links, and the edges' resistances."""
+    input:
+        data="results/{study}/data.zip",
+        style=style,
+        stamp=stamp("kernels_links_plot"),
+    output:
+        links_png=shown("links.png", "links"),
+        links_pdf="results/{study}/links.pdf",
+    log:
+        "results/logs/kernels_links_plot/{study}.log",
+    wildcard_constraints:
+        study=named("kernels_links_plot"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        **script_params("kernels_links_plot"),
     shell:
         RUN
 

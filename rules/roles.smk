@@ -29,6 +29,7 @@ rule roles_tables:
     output:
         embedding="results/{study}/embedding.csv",
         roles="results/{study}/roles.csv",
+        profiles=shown("profiles.csv", "role_profiles"),
         scores=shown("scores.csv", "role_scores"),
         data="results/{study}/data.zip",
         record="results/{study}/study.json",

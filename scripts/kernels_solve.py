@@ -12,7 +12,7 @@ from eigensweep.studies.kernels.solve import solve
 
 def main(settings: Matrices, items: Iterable[int], weights: Path) -> Files:
     for _ in items:
-        yield "matrices.npz", array_bytes(solve(read_weights(weights), settings.beta))
+        yield "matrices.npz", array_bytes(solve(read_weights(weights), settings))
 
 
 if __name__ == "__main__":

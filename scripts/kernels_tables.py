@@ -18,9 +18,10 @@ def main(study: Kernels, limits: Path, solves: list[Path], weights: Path, names:
     graph = NamedGraph(json.loads(names.read_bytes())["ids"], read_weights(weights))
     spanning, *solved = (read_arrays(*read_block(block)) for block in (limits, *solves))
     tables = kernel_tables(graph, dict(zip(study.beta, solved, strict=True)), spanning)
-    del spanning["resistance"]
-    drawn = {"ids": np.array(graph.ids), "recovered": np.array([s["recovered"] for s in solved])}
-    arrays = {"graph": sparse_arrays(graph.weights) | drawn, "limits": spanning}
+    arrays = {"graph": sparse_arrays(graph.weights) | {"ids": np.array(graph.ids)}}
+    if "resistance" in spanning:
+        arrays["graph"]["recovered"] = np.array([each["recovered"] for each in solved])
+        arrays["limits"] = {k: v for k, v in spanning.items() if k != "resistance" and "/" not in k}
     return study_files(study.model_dump(), tables, arrays)
 
 

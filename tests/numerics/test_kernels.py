@@ -119,7 +119,9 @@ def test_banded_dense_and_sparse_solves_agree_with_a_plain_inverse(connected):
     pairs = np.array([(0, 359), (5, 5), (13, 14), (3, n - 1), (n - 6, n - 2), (n - 1, n - 3)])
     np.testing.assert_allclose(kernels.forest(matrix, 7), q, atol=1e-14)
     np.testing.assert_allclose(
-        kernels.forest(graph, 7, columns=pairs[:, 0]), q[:, pairs[:, 0]], atol=1e-12
+        kernels.forest(graph, 7, columns=[list(graph)[row] for row in pairs[:, 0]]),
+        q[:, pairs[:, 0]],
+        atol=1e-12,
     )
     np.testing.assert_allclose(
         kernels.adjusted_forest_dists(matrix, 7), 7 * kernels.bilinear_dists(q), rtol=1e-9

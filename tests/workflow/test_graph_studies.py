@@ -76,3 +76,16 @@ def test_variants_that_share_a_key_run(folder):
     assert summary["domain"].tolist() == ["a.wkt", "b.txt"]
     assert scores["accuracy"].nunique() == summary["subspace_error_mean"].nunique() == 1
     assert len(folder.finished_blocks()) == 3
+
+
+def test_a_graph_too_large_for_matrices_gets_its_lists(folder):
+    nx.write_edgelist(nx.cycle_graph(3001), folder.folder / "ring.txt", data=False)
+    config = {"studies": {"k": {"kind": "kernels", "graph": "ring.txt"}}}
+    study = es.run(config, folder.folder, quiet=True)["k"]
+    assert list(study) == ["edge_resistances", "missing_links", "nearest"]
+    np.testing.assert_allclose(study["edge_resistances"]["resistance"], [3000 / 3001] * 3001)
+    nearest = study["nearest"].query("source == '0'")["target"]
+    assert set(nearest[:2]) == {"1", "3000"}
+    steps = study["missing_links"][["source", "target"]].astype(int).diff(axis=1)["target"]
+    assert set(steps % 3001) <= {2, 2999}
+    assert "The full matrices would be too large" in folder.report_text()

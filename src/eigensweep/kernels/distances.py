@@ -12,6 +12,7 @@ from eigensweep.kernels.matrices import (
     components,
     dense_symmetric,
     inverse_beta,
+    node_rows,
     require_dense,
     weights_of,
 )
@@ -78,10 +79,10 @@ def resistance(laplacian: Any, *, pairs: Any = None) -> np.ndarray:
 
     Parameters
     ----------
-    laplacian : (n, n) array, sparse matrix or NetworkX graph
+    laplacian : (n, n) array, sparse matrix, NetworkX graph or result of `read_graph`
         D − W, whose weights are conductances.
     pairs : list of pairs of nodes, optional
-        Solve for these alone, with no dense matrix.
+        Solve for these alone, with no dense matrix. They are ids, or a matrix's row numbers.
 
     Returns
     -------
@@ -94,7 +95,9 @@ def resistance(laplacian: Any, *, pairs: Any = None) -> np.ndarray:
     """
     weights = weights_of(laplacian)
     if pairs is not None:
-        return pair_distances(weights, 0, pairs)
+        return pair_distances(
+            weights, 0, node_rows(laplacian, pairs, weights.shape[0], "pairs", paired=True)
+        )
     return by_component(weights, lambda part: _adjusted(ground(part, 0)), np.inf, ADVICE)
 
 
@@ -103,12 +106,12 @@ def adjusted_forest_dists(laplacian: Any, beta: float = 1.0, *, pairs: Any = Non
 
     Parameters
     ----------
-    laplacian : (n, n) array, sparse matrix or NetworkX graph
+    laplacian : (n, n) array, sparse matrix, NetworkX graph or result of `read_graph`
         D − W, whose weights are conductances.
     beta : float
         Positive; the larger, the farther the kernel reaches.
     pairs : list of pairs of nodes, optional
-        Solve for these alone, with no dense matrix.
+        Solve for these alone, with no dense matrix. They are ids, or a matrix's row numbers.
 
     Returns
     -------
@@ -121,7 +124,9 @@ def adjusted_forest_dists(laplacian: Any, beta: float = 1.0, *, pairs: Any = Non
     """
     excess, weights = inverse_beta(beta), weights_of(laplacian)
     if pairs is not None:
-        return pair_distances(weights, excess, pairs)
+        return pair_distances(
+            weights, excess, node_rows(laplacian, pairs, weights.shape[0], "pairs", paired=True)
+        )
     require_dense(weights.shape[0], ADVICE)
     own, blocks = np.empty(weights.shape[0]), []
     for nodes, part in components(weights):
@@ -141,7 +146,7 @@ def generalized_graph_dists(laplacian: Any, beta: float = 1.0) -> np.ndarray:
 
     Parameters
     ----------
-    laplacian : (n, n) array, sparse matrix or NetworkX graph
+    laplacian : (n, n) array, sparse matrix, NetworkX graph or result of `read_graph`
         D − W, whose weights are conductances.
     beta : float
         Positive; the larger, the farther the kernel reaches.
@@ -160,6 +165,16 @@ def generalized_graph_dists(laplacian: Any, beta: float = 1.0) -> np.ndarray:
     factor = np.logaddexp(1, 2 * log_beta / weights.shape[0])
     factor *= math.expm1(log_beta) / log_beta if log_beta else 1
     return factor * by_component(weights, lambda part: _log_distances(part, excess), np.inf)
+
+
+def resistance_factor(beta: float, size: int) -> float:
+    """Once β is large, the generalised distances on so many nodes are this times the resistances.
+
+    It is n ln(e + β^(2/n)) / (2 ln β), which nears 1 only when β^(2/n) is well above e.
+    """
+    if beta <= 1:
+        return math.nan
+    return float(np.logaddexp(1, power := 2 * math.log(beta) / size)) / power
 
 
 def _log_distances(weights: Weights, excess: float) -> np.ndarray:

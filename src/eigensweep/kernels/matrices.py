@@ -1,6 +1,6 @@
 """Checked input for the kernel functions, and dense results put together by component."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,6 +14,7 @@ from eigensweep.graphs.adjacency import (
     checked_weights,
     square_matrix,
 )
+from eigensweep.graphs.ids import rows_of
 from eigensweep.threads import spans
 
 Weights: TypeAlias = np.ndarray | sparse.csr_array
@@ -70,9 +71,32 @@ def dense_symmetric(matrix: Any, name: str, check_finite: bool = True) -> np.nda
     return array
 
 
+def node_rows(laplacian: Any, given: Any, size: int, name: str, paired: bool = False) -> np.ndarray:
+    """A graph with ids is asked by id, and a matrix by row number."""
+    if (ids := _ids(laplacian)) is not None:
+        if not paired:
+            return rows_of(ids, given, name)
+        pairs = list(given) if isinstance(given, Iterable) else [given]
+        if any(isinstance(p, str) or not isinstance(p, Sized) or len(p) != 2 for p in pairs):
+            raise ValueError(f"{name} must be a list of pairs of nodes")
+        return rows_of(ids, (node for pair in pairs for node in pair), name).reshape(-1, 2)
+    array = np.asarray(given)
+    if array.dtype.kind not in "iu" or not array.ndim or array.shape[1:] != (2,) * paired:
+        raise ValueError(f"{name} must be a list of {'pairs of ' * paired}row numbers")
+    if len(wrong := array[(array < 0) | (array >= size)]):
+        raise ValueError(f"{name} has {wrong[0]}, and the rows are 0 to {size - 1}")
+    return array
+
+
+def _ids(graph: Any) -> list[Hashable] | None:
+    if hasattr(graph, "is_multigraph"):
+        return list(graph)
+    return graph.ids if hasattr(graph, "ids") and hasattr(graph, "weights") else None
+
+
 def weights_of(laplacian: Any) -> Weights:
-    """A fresh W from the Laplacian D − W, or from a NetworkX graph."""
-    if hasattr(laplacian, "is_multigraph"):
+    """A fresh W from the Laplacian D − W, or from a graph with ids."""
+    if _ids(laplacian) is not None:
         return as_adjacency(laplacian)[0]
     name, weights = "the Laplacian", None
     if not sparse.issparse(laplacian):

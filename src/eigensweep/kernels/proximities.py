@@ -7,7 +7,7 @@ from scipy import linalg, sparse
 
 from eigensweep.checks import positive_number
 from eigensweep.kernels.grounded import ground
-from eigensweep.kernels.matrices import Weights, by_component, inverse_beta, weights_of
+from eigensweep.kernels.matrices import Weights, by_component, inverse_beta, node_rows, weights_of
 from eigensweep.kernels.solves import ADVICE, forest_columns
 
 
@@ -16,12 +16,12 @@ def forest(laplacian: Any, beta: float = 1.0, *, columns: Any = None) -> np.ndar
 
     Parameters
     ----------
-    laplacian : (n, n) array, sparse matrix or NetworkX graph
+    laplacian : (n, n) array, sparse matrix, NetworkX graph or result of `read_graph`
         D − W, whose weights are conductances.
     beta : float
         Positive; the larger, the farther the kernel reaches.
     columns : list of nodes, optional
-        Solve for these alone, with no dense matrix.
+        Solve for these alone, with no dense matrix. They are ids, or a matrix's row numbers.
 
     Returns
     -------
@@ -35,7 +35,9 @@ def forest(laplacian: Any, beta: float = 1.0, *, columns: Any = None) -> np.ndar
     """
     excess, weights = inverse_beta(beta), weights_of(laplacian)
     if columns is not None:
-        return forest_columns(weights, excess, columns)
+        return forest_columns(
+            weights, excess, node_rows(laplacian, columns, weights.shape[0], "columns")
+        )
 
     def block(part: Weights) -> np.ndarray:
         return ground(part, excess, overwrite=True).into_kernel()
@@ -48,7 +50,7 @@ def forest_correlation(laplacian: Any, beta: float = 1.0) -> np.ndarray:
 
     Parameters
     ----------
-    laplacian : (n, n) array, sparse matrix or NetworkX graph
+    laplacian : (n, n) array, sparse matrix, NetworkX graph or result of `read_graph`
         D − W, whose weights are conductances.
     beta : float
         Positive; the larger, the farther the kernel reaches.
@@ -74,7 +76,7 @@ def heat(laplacian: Any, t: float = 1.0) -> np.ndarray:
 
     Parameters
     ----------
-    laplacian : (n, n) array, sparse matrix or NetworkX graph
+    laplacian : (n, n) array, sparse matrix, NetworkX graph or result of `read_graph`
         D − W, whose weights are conductances.
     t : float
         The time; positive.
@@ -109,7 +111,7 @@ def pagerank(laplacian: Any, alpha: float = 0.85) -> np.ndarray:
 
     Parameters
     ----------
-    laplacian : (n, n) array, sparse matrix or NetworkX graph
+    laplacian : (n, n) array, sparse matrix, NetworkX graph or result of `read_graph`
         D − W, whose weights are conductances.
     alpha : float
         The chance that a step does not restart, between 0 and 1.

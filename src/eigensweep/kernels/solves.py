@@ -4,7 +4,6 @@ The notation is that of `grounded`, with unit mass.
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -60,15 +59,6 @@ def _batches(chosen: np.ndarray) -> list[np.ndarray]:
     return [places[span] for span in spans(len(places), LANES)]
 
 
-def _indices(given: Any, size: int, name: str, shape: tuple[int, ...]) -> np.ndarray:
-    array = np.asarray(given)
-    if array.dtype.kind not in "iu" or array.ndim != len(shape) + 1 or array.shape[1:] != shape:
-        raise ValueError(f"{name} must be a list of {'pairs of ' * len(shape)}row numbers")
-    if len(wrong := array[(array < 0) | (array >= size)]):
-        raise ValueError(f"{name} has {wrong[0]}, and the rows are 0 to {size - 1}")
-    return array
-
-
 def _touched(
     weights: Weights, excess: float, wanted: np.ndarray
 ) -> Iterator[tuple[np.ndarray, np.ndarray, _Component]]:
@@ -78,9 +68,8 @@ def _touched(
             yield nodes, inside, _Component(sparse.csr_array(part), excess, int(inside.sum()))
 
 
-def forest_columns(weights: Weights, excess: float, columns: Any) -> np.ndarray:
+def forest_columns(weights: Weights, excess: float, columns: np.ndarray) -> np.ndarray:
     size = weights.shape[0]
-    columns = _indices(columns, size, "columns", ())
     require_memory(8 * size * len(columns), f"{len(columns):,} columns", "Ask for fewer")
     result = np.zeros((size, len(columns)))
     for nodes, inside, component in _touched(weights, excess, columns):
@@ -89,9 +78,8 @@ def forest_columns(weights: Weights, excess: float, columns: Any) -> np.ndarray:
     return result
 
 
-def pair_distances(weights: Weights, excess: float, pairs: Any) -> np.ndarray:
+def pair_distances(weights: Weights, excess: float, pairs: np.ndarray) -> np.ndarray:
     """The adjusted forest distance; with no excess, the resistance."""
-    pairs = _indices(pairs, weights.shape[0], "pairs", (2,))
     result = np.zeros(len(pairs))
     for nodes, inside, component in _touched(weights, excess, pairs):
         for places in _batches(inside.sum(axis=1) == 2):

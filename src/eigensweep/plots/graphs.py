@@ -20,10 +20,11 @@ def draw_edges(
     axes: Axes, places: np.ndarray, edges: np.ndarray, most: int = MOST_EDGES, **style: Any
 ) -> None:
     """`edges` has a row per edge. Many are thinned, and drawn as a faint bitmap."""
-    segments = places[edges[:: len(edges) // most + 1]]
+    segments = places[edges[:: (len(edges) - 1) // most + 1 or 1]]
     crowding = max(1, len(segments) / 200)
     style = {"color": "0.55", "linewidth": 0.7 / crowding**0.25, "alpha": crowding**-0.4} | style
-    axes.add_collection(LineCollection(list(segments), rasterized=crowding > 10, zorder=1, **style))
+    style = {"zorder": 1, "rasterized": crowding > 10} | style
+    axes.add_collection(LineCollection(list(segments), **style))
 
 
 def draw_nodes(

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from eigensweep.graphs.adjacency import as_adjacency
+from eigensweep.graphs.ids import rows_of
 from eigensweep.roles.waves import HeatWaves
 
 
@@ -25,7 +26,7 @@ def graphwave(
 
     Parameters
     ----------
-    graph : (n, n) array, sparse matrix or NetworkX graph
+    graph : (n, n) array, sparse matrix, NetworkX graph or result of `read_graph`
         Symmetric weights that are not negative. Loops are dropped.
     scales : list of float, optional
         The times s. By default 0.5, 1, 2 and 4 over the Laplacian's mean diagonal.
@@ -48,11 +49,8 @@ def graphwave(
     1    0.5354    0.8338
     """
     weights, ids = as_adjacency(graph)
-    places = {node: place for place, node in enumerate(ids)}
-    chosen = list(ids if nodes is None else nodes)
-    if missing := [node for node in chosen if node not in places]:
-        raise ValueError(f"nodes has {missing[0]!r}, which is not in the graph")
+    chosen = np.arange(len(ids)) if nodes is None else rows_of(ids, nodes, "nodes")
     waves = HeatWaves(weights, normalization, scales, sample_points)
-    rows = waves.embedding(np.array([places[node] for node in chosen], dtype=int))
-    index = pd.Index(chosen, tupleize_cols=False)
+    rows = waves.embedding(chosen)
+    index = pd.Index([ids[row] for row in chosen.tolist()], tupleize_cols=False)
     return pd.DataFrame(rows, index=index, columns=waves.names, copy=False)

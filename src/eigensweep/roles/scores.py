@@ -64,13 +64,15 @@ def neighbor_accuracy(rows: np.ndarray, labels: np.ndarray, repeats: int = 10) -
 
 
 def role_scores(
-    rows: np.ndarray, clusters: np.ndarray, labels: np.ndarray, degrees: np.ndarray
+    rows: np.ndarray, clusters: np.ndarray, labels: np.ndarray, rivals: dict[str, np.ndarray]
 ) -> dict[str, float]:
+    """`rivals` are simpler descriptions of the same nodes, by name."""
     homogeneity, completeness, _ = metrics.homogeneity_completeness_v_measure(labels, clusters)
     repeats = 10 if len(rows) < 5000 else 1
     return {
         "homogeneity": homogeneity,
         "completeness": completeness,
         "accuracy": neighbor_accuracy(rows, labels, repeats),
-        "degree_accuracy": neighbor_accuracy(degrees[:, None], labels, repeats),
+        **{f"{name}_accuracy": neighbor_accuracy(x, labels, repeats) for name, x in rivals.items()},
+        "majority_accuracy": np.unique(labels, return_counts=True)[1].max() / len(labels),
     }

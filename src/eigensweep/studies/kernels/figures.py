@@ -11,10 +11,11 @@ from eigensweep.graphs.drawing import node_places
 from eigensweep.graphs.graph import StoredGraph
 from eigensweep.graphs.normalizations import unnormalized
 from eigensweep.io.arrays import square_matrix
-from eigensweep.plots.graphs import bare, draw_edges, draw_nodes, name_nodes
+from eigensweep.plots.graphs import MOST_EDGES, bare, draw_edges, draw_nodes, name_nodes
 from eigensweep.plots.matrices import hinton
 from eigensweep.plots.style import WIDTH, color
 from eigensweep.studies.kernels.limit_figures import limits_figure
+from eigensweep.studies.kernels.link_figures import links_figure
 from eigensweep.studies.stored import StoredStudy
 
 MOST_BETAS = 6
@@ -47,19 +48,23 @@ def recovered_figure(study: StoredStudy) -> Figure:
     places, true = node_places(weights := square_matrix(graph)), weights.toarray() > 0
     styles: dict[str, dict[str, Any]] = {
         "recovered": {"color": color(0), "linestyle": "-"},
-        "missed": {"color": "0.55", "linestyle": ":"},
-        "not in the graph": {"color": color(1), "linestyle": "--"},
+        "missed": {"color": "0.1", "linestyle": ":"},
+        "not in the graph": {"color": color(1), "linestyle": "-", "zorder": 3},
     }
     for place, score in enumerate(scores.to_dict("records")):
         axes, kept = figure.add_subplot(rows, columns, place + 1), graph["recovered"][place]
-        for edges, style in reversed(
-            list(zip((kept & true, true & ~kept, kept & ~true), styles.values(), strict=True))
-        ):
-            draw_edges(axes, places, np.argwhere(np.triu(edges)), **style)
+        kinds = [np.argwhere(np.triu(x)) for x in (kept & true, true & ~kept, kept & ~true)]
+        # Mistakes go on top, and unless there are very many, at full strength.
+        for edges, style in zip(kinds, styles.values(), strict=True):
+            draw_edges(axes, places, edges, **style)
         draw_nodes(axes, places, len(places), 0.3, color="0.15")
         name_nodes(axes, places, graph["ids"].tolist())
+        counts = "{:,} recovered, {:,} missed, {:,} false".format(*map(len, kinds))
+        thinned = f"\nat most {MOST_EDGES:,} of each are drawn" * (
+            max(map(len, kinds)) > MOST_EDGES
+        )
         axes.set_title(
-            "$\\beta$ = {beta:g}\nprecision {precision:.2f}, recall {recall:.2f}".format(**score)
+            f"$\\beta$ = {score['beta']:g}\n{counts}{thinned}", fontsize=9.5 - columns / 2
         )
         bare(axes)
     handles = [Line2D([], [], label=label, **style) for label, style in styles.items()]
@@ -67,4 +72,9 @@ def recovered_figure(study: StoredStudy) -> Figure:
     return figure
 
 
-FIGURES = {"hinton": hinton_figure, "recovered": recovered_figure, "limits": limits_figure}
+FIGURES = {
+    "hinton": hinton_figure,
+    "recovered": recovered_figure,
+    "limits": limits_figure,
+    "links": links_figure,
+}

@@ -16,22 +16,24 @@ MOST_PAIRS = 120
 
 def limits_figure(study: StoredStudy) -> Figure:
     limits = study.arrays("limits")
-    figure = Figure((WIDTH, 2.7), layout="constrained")
+    figure = Figure((WIDTH, 2.9), layout="constrained")
     left, right = figure.subplots(1, 2)
     betas, (first, second) = limits["betas"], np.triu_indices(len(limits["drawn"]), 1)
     some = np.random.default_rng(0).permutation(len(first))[:MOST_PAIRS]
     pairs = np.s_[:, first[some], second[some]]
     left.semilogx(betas, limits["frames"][pairs], color="0.3", linewidth=0.5, alpha=0.4)
-    ends = zip((betas[0] / 3, betas[-1] * 3), limits["ends"][pairs], limits["gaps"].T, strict=True)
+    ends = zip((betas[0] / 3, betas[-1] * 3), limits["ends"][pairs], limits["gaps"].T, strict=False)
     for (beta, end, gaps), name, shade in zip(
         ends, ("hop count", "resistance"), map(color, range(2)), strict=True
     ):
         left.plot(np.full(len(end), beta), end, "o", color=shade, markersize=2.5, label=name)
         right.loglog(betas, gaps, "o-", color=shade, markersize=2.5, label=f"from the {name}")
-    left.set(xlabel=r"$\beta$", ylabel="generalised distance", title="pairs of nodes", ylim=0)
+    scaled = "from a multiple of it"
+    right.loglog(betas, limits["gaps"][:, 2], "o--", color=color(2), markersize=2.5, label=scaled)
+    left.set(xlabel=r"$\beta$", ylabel="generalised distance", title="pairs of nodes", yscale="log")
     right.set(xlabel=r"$\beta$", ylabel="relative difference", title="the whole matrix")
     left.legend()
-    right.legend()
+    figure.legend(handles=right.lines, loc="outside lower right", ncols=3)
     return figure
 
 

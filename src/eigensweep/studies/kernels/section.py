@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from eigensweep.kernels.distances import resistance_factor
 from eigensweep.report.markup import Section, figure, heading, lead, number, paragraphs, table, text
 from eigensweep.studies.stored import StoredStudy
 
@@ -14,16 +15,46 @@ ALGORITHM = r"""*Kernels.* The forest correlation is $Q_(i j) \/ sqrt(Q_(i i) Q_
 recovered graph keeps the correlations above the highest threshold that leaves each component
 connected. The generalised distance is minus the logarithm of the correlation, times
 $ln(e + beta^(2\/n)) (beta - 1) \/ ln beta$ for $n$ nodes. It nears the resistance only once
-$beta^(2\/n)$ is well above $e$, which on a large graph takes a vast $beta$."""
+$beta^(2\/n)$ is well above $e$, which on a large graph takes a vast $beta$. A missing
+link's score is $beta (W Q W)_(i j)$, the kernel summed between the neighbours of its two ends."""
+
+MOST_LINKS = 8
 
 
 def kernels_section(study: StoredStudy) -> Section:
+    name, subject = study.folder.name, f"Kernels of {text(Path(study.settings.graph).name)}"
+    parts = [_matrices(study)] if "scores" in study else []
+    results, findings = zip(*parts, _lists(study), strict=True)
+    notes = ["The full matrices would be too large, and are not written."] * (not parts)
+    findings = lead(name, subject), *findings, *notes
+    results = heading(name, subject), *results
+    return Section(BACKGROUND, ALGORITHM, paragraphs(*results), " ".join(findings))
+
+
+def _lists(study: StoredStudy) -> tuple[str, str]:
+    edges, links, beta = study["edge_resistances"], study["missing_links"], study.settings.beta[0]
+    rows = [
+        [text(link["source"]), text(link["target"]), number(link["score"])]
+        for link in links[links["beta"] == beta][:MOST_LINKS].to_dict("records")
+    ]
+    caption = (
+        "The likeliest missing links, and the edges by weight × resistance, which is the chance "
+        "that a random spanning tree uses one."
+    )
+    results = [figure(study.folder.name, "links", caption)]
+    if rows:
+        caption = f"The likeliest missing links at $beta$ = {number(beta, 'g')}."
+        results.append(table(["from", "to", "score"], rows, caption))
+    bridges = (edges["weight"] * edges["resistance"] > 1 - 1e-9).sum()
+    findings = f"Bridges, which no other path replaces, are {bridges:,} of {len(edges):,} edges."
+    return paragraphs(*results), findings
+
+
+def _matrices(study: StoredStudy) -> tuple[str, str]:
     name, scores, limits = study.folder.name, study["scores"], study["limits"]
-    subject = f"Kernels of {text(Path(study.settings.graph).name)}"
     forms = {"beta": "g", "threshold": ".3g", "kept": ",.0f", "precision": ".3f", "recall": ".3f"}
     rows = [[number(row[key], form) for key, form in forms.items()] for _, row in scores.iterrows()]
     results = paragraphs(
-        heading(name, subject),
         figure(name, "hinton", "The matrices. Red entries are positive and blue ones negative."),
         figure(name, "recovered", "The recovered graph, laid over the true one."),
         table(
@@ -44,7 +75,16 @@ def kernels_section(study: StoredStudy) -> Section:
     findings = (
         f"At $beta$ = {number(best['beta'], 'g')}{', the best tried,' * (len(scores) > 1)} the "
         f"threshold recovers {outcome}. The distances differ from the hop counts by "
-        f"{first['from_hops']:.1%} at $beta$ = {number(first['beta'], '.0e')}, and from the "
-        f"resistances by {last['from_resistance']:.1%} at $beta$ = {number(last['beta'], '.0e')}."
+        f"{first['from_hops']:.1%} at $beta$ = {number(first['beta'], '.0e')}"
     )
-    return Section(BACKGROUND, ALGORITHM, results, f"{lead(name, subject)} {findings}")
+    size, end = int(study.arrays("limits")["size"]), f"$beta$ = {number(last['beta'], '.0e')}"
+    if (factor := resistance_factor(last["beta"], size)) < 1.05:
+        findings += f", and from the resistances by {last['from_resistance']:.1%} at {end}."
+    else:
+        # The factor is below 1.05 once β^(2/n) is over 16.
+        findings += (
+            f". On {size:,} connected nodes they would meet the resistances only near $beta = "
+            f"10^({round(0.6 * size)})$. At {end} they should be {number(factor)} times the "
+            f"resistances, and differ from that by {last['from_scaled_resistance']:.1%}."
+        )
+    return results, findings

@@ -7,3 +7,5 @@ from dataclasses import dataclass
 class Matrices:
     beta: float | None
     """None stands for the matrices that span all β."""
+    are_whole: bool
+    """Whether to make the matrices too, and not only the lists of nodes and edges."""

@@ -7,15 +7,29 @@ from scipy.sparse.csgraph import dijkstra
 from eigensweep import kernels
 from eigensweep.graphs.graph import StoredGraph
 from eigensweep.graphs.normalizations import unnormalized
+from eigensweep.kernels.distances import resistance_factor
+from eigensweep.kernels.links import edge_resistances, nearest_and_missing
 from eigensweep.kernels.matrices import components
+from eigensweep.studies.kernels.settings import Matrices
 
 BETAS = np.logspace(-5, 5, 21)
 # Frames of the animation have at most this many nodes a side.
 MOST_DRAWN = 300
+NEAREST, MISSING = 10, 1000
 
 
-def solve(weights: sparse.csr_array, beta: float | None) -> dict[str, np.ndarray]:
-    """The matrices for one β; with none, those that span all β."""
+def solve(weights: sparse.csr_array, settings: Matrices) -> dict[str, np.ndarray]:
+    """What depends on one β; with none, what spans all β. A list's column is `list/column`."""
+    if (beta := settings.beta) is None:
+        lists = {"edge_resistances": edge_resistances(weights)}
+    else:
+        nearest, missing = nearest_and_missing(weights, beta, NEAREST, MISSING)
+        lists = {"nearest": nearest, "missing_links": missing}
+    columns = {f"{name}/{key}": each[key] for name, each in lists.items() for key in each}
+    return columns | (_matrices(weights, beta) if settings.are_whole else {})
+
+
+def _matrices(weights: sparse.csr_array, beta: float | None) -> dict[str, np.ndarray]:
     laplacian = unnormalized(StoredGraph(weights)).matrix()
     parts = [nodes for nodes, _ in components(weights)]
     if beta is None:
@@ -43,10 +57,12 @@ def _limits(laplacian: sparse.csr_array, nodes: np.ndarray) -> dict[str, np.ndar
     for beta in BETAS:
         distances = kernels.generalized_graph_dists(largest, beta)
         frames.append(distances[square])
-        gaps.append([np.linalg.norm(distances - end) / np.linalg.norm(end) for end in ends])
+        targets = *ends, ends[1] * resistance_factor(beta, len(nodes))
+        gaps.append([np.linalg.norm(distances - end) / np.linalg.norm(end) for end in targets])
     return {
         "resistance": resistance,
         "betas": BETAS,
+        "size": np.array(len(nodes)),
         "gaps": np.array(gaps),
         "drawn": nodes[drawn],
         "frames": np.array(frames),

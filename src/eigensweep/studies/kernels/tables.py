@@ -7,24 +7,40 @@ from eigensweep.graphs.adjacency import NamedGraph
 from eigensweep.io.study_folder import Arrays
 
 MATRICES = ("forest", "correlation", "forest_distances", "generalized_distances")
+GAPS = ("from_hops", "from_resistance", "from_scaled_resistance")
 
 
 def kernel_tables(
     graph: NamedGraph, solved: dict[float, Arrays], limits: Arrays
 ) -> dict[str, pd.DataFrame]:
     """From the matrices of each β, and those that span all β."""
-    tables = {
+    lists = {
+        f"{name}.csv": pd.concat(
+            list_table(graph.ids, each, name).assign(beta=beta) for beta, each in solved.items()
+        )
+        for name in ("nearest", "missing_links")
+    }
+    lists["edge_resistances.csv"] = list_table(graph.ids, limits, "edge_resistances")
+    if "resistance" not in limits:
+        return lists
+    tables = lists | {
         f"{name}.csv": matrix_table(graph.ids, {beta: each[name] for beta, each in solved.items()})
         for name in MATRICES
     }
     edges, scores = zip(*(recovery_tables(graph, *item) for item in solved.items()), strict=True)
-    gaps = dict(zip(["from_hops", "from_resistance"], limits["gaps"].T, strict=True))
+    gaps = dict(zip(GAPS, limits["gaps"].T, strict=True))
     return tables | {
         "resistance.csv": matrix_table(graph.ids, {0: limits["resistance"]}),
         "edges.csv": pd.concat(edges),
         "scores.csv": pd.concat(scores),
         "limits.csv": pd.DataFrame({"beta": limits["betas"], **gaps}),
     }
+
+
+def list_table(ids: list[str], solved: Arrays, name: str) -> pd.DataFrame:
+    columns = {key.split("/")[1]: solved[key] for key in solved if key.startswith(f"{name}/")}
+    named = {end: np.array(ids)[columns[end]] for end in ("source", "target")}
+    return pd.DataFrame(columns | named)
 
 
 def matrix_table(ids: list[str], matrices: dict[float, np.ndarray]) -> pd.DataFrame:

@@ -39,6 +39,11 @@ class Roles(GraphStudy):
         None,
         description="How many roles; by default as many as the labels, or chosen from the data.",
     )
+    heat_only: bool = Field(
+        False,
+        description="Whether to group by GraphWave alone, without degree, neighbours' degree and "
+        "clustering. On real networks that gives bands of degree.",
+    )
     extra_edges: Annotated[list[Annotated[int, Field(ge=0, le=10**6), NUMBER]], *SWEPT] = Field(
         [0], description="Random edges to add, to see how well the roles survive."
     )

@@ -3,23 +3,33 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from scipy import sparse
 
 from eigensweep.graphs.adjacency import NamedGraph
 from eigensweep.graphs.drawing import node_places
 from eigensweep.io.arrays import square_matrix
-from eigensweep.plots.graphs import bare, draw_edges, draw_nodes, name_nodes, short
-from eigensweep.plots.style import WIDTH, literal, series_style
+from eigensweep.plots.graphs import (
+    MOST_CLASSES,
+    bare,
+    class_colors,
+    draw_edges,
+    draw_nodes,
+    name_nodes,
+    short,
+)
+from eigensweep.plots.style import MARKERS, WIDTH, literal
 from eigensweep.projections import principal_components
+from eigensweep.roles.statistics import with_statistics
 from eigensweep.studies.roles.config import MOST_DRAWN
 from eigensweep.studies.stored import StoredStudy
 
-MOST_LISTED = 16
 # Of the heat in a picture: less than this looks the same.
 FAINTEST = 1e-5
 
@@ -30,6 +40,7 @@ class RoleSet:
     graph: NamedGraph
     rows: np.ndarray
     clusters: np.ndarray
+    descriptions: list[str]
 
     @cached_property
     def places(self) -> np.ndarray:
@@ -43,21 +54,42 @@ class RoleSet:
         """Clusters are numbered by size, so the rare ones end up on top."""
         for cluster in range(1, self.clusters.max() + 1):
             members = self.clusters == cluster
-            label = f"role {cluster} ({members.sum():,})" if cluster <= MOST_LISTED else None
             # In a large graph, a rare role would be lost at the others' size.
             crowd = min(len(places), 300 + 5 * members.sum())
-            style = series_style(cluster - 1) | {"label": label}
-            draw_nodes(axes, places[members], crowd, scale, **style)
+            draw_nodes(axes, places[members], crowd, scale, **_style(cluster))
+
+    def legend(self, axes: Axes, described: bool) -> None:
+        """Below the axes."""
+        sizes, more = np.bincount(self.clusters)[1:], self.clusters.max() - MOST_CLASSES
+        names = [
+            f"{cluster}: {words} ({size:,})" if described else f"{cluster} ({size:,})"
+            for cluster, (words, size) in enumerate(zip(self.descriptions, sizes, strict=True), 1)
+        ][:MOST_CLASSES]
+        dots = [Line2D([], [], linestyle="", **_style(i + 1)) for i in range(len(names))]
+        title = "role (nodes)" + f"; {more} smaller ones are not listed" * int(more > 0)
+        options: dict[str, Any] = {"handletextpad": 0, "columnspacing": 0.8, "title_fontsize": 8.5}
+        options |= {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 0}
+        axes.legend(dots, names, title=title, ncols=2 if described else 5, **options)
+
+
+def _style(cluster: int) -> dict[str, Any]:
+    """Colours and markers repeat out of step."""
+    shade = class_colors(MOST_CLASSES)[(cluster - 1) % MOST_CLASSES]
+    return {"color": shade, "marker": MARKERS[(cluster - 1) % (len(MARKERS) - 1)]}
 
 
 def _role_sets(study: StoredStudy) -> list[RoleSet]:
     embedding, sets = study["embedding"].drop(columns="node"), []
-    for number, (_, label, (roles,)) in enumerate(study.variants("roles")[:MOST_DRAWN], start=1):
+    variants = study.variants("roles", "profiles")[:MOST_DRAWN]
+    for number, (_, label, (roles, profiles)) in enumerate(variants, start=1):
         graph = NamedGraph(roles["node"].tolist(), square_matrix(study.arrays(f"graph {number}")))
         rows = embedding[(number - 1) * len(roles) : number * len(roles)]
         # Variants with other scales have other columns.
         rows = rows.drop(columns="variant", errors="ignore").dropna(axis=1)
-        sets.append(RoleSet(label, graph, rows.to_numpy(), roles["cluster"].to_numpy()))
+        space = rows.to_numpy()
+        space = space if study.settings.heat_only else with_statistics(space, graph.weights)
+        words = profiles["description"].tolist()
+        sets.append(RoleSet(label, graph, space, roles["cluster"].to_numpy(), words))
     return sets
 
 
@@ -65,18 +97,16 @@ def roles_figure(study: StoredStudy) -> Figure:
     sets = _role_sets(study)
     columns = min(len(sets), 2)
     rows = math.ceil(len(sets) / columns)
-    figure = Figure((WIDTH, 4.2 if columns == 1 else 3.1 * rows), layout="constrained")
+    listed = min(MOST_CLASSES, max(len(roles.descriptions) for roles in sets))
+    height = 4.6 + 0.09 * listed if columns == 1 else rows * (3.2 + 0.04 * listed)
+    figure = Figure((WIDTH, height), layout="constrained")
     for place, roles in enumerate(sets, start=1):
         axes = figure.add_subplot(rows, columns, place, title=literal(roles.label))
         draw_edges(axes, roles.places, roles.edges)
         roles.scatter(axes, roles.places, 1.2 / columns)
         name_nodes(axes, roles.places, roles.graph.ids)
         bare(axes)
-    if columns == 1:
-        for handle in figure.legend(
-            loc="outside right center", title="nodes by role"
-        ).legend_handles:
-            handle.set_sizes([30])  # type: ignore[union-attr]
+        roles.legend(axes, described=columns == 1)
     return figure
 
 
@@ -124,7 +154,7 @@ def heat_figure(study: StoredStudy) -> Figure:
         grid.T, clusters, sources, heats, strict=True
     ):
         color, order, shown = (
-            series_style(cluster - 1)["color"],
+            _style(cluster)["color"],
             heat.argsort(),
             heat.clip(FAINTEST),
         )
@@ -148,7 +178,7 @@ def heat_figure(study: StoredStudy) -> Figure:
             edgecolors="black",
             linewidths=0.7,
         )
-        picture.set_title(f"from node {short(roles.graph.ids[source])}, role {cluster}")
+        picture.set_title(f"role {cluster}, from node\n{short(roles.graph.ids[source])}")
         bare(picture)
         histogram.hist(shown, np.geomspace(FAINTEST, norm.vmax or 1, 21), color=color, log=True)
         histogram.set(
