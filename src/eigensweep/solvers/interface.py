@@ -22,6 +22,7 @@ def eigenpairs(
     neighbors: int | None = None,
     kernel: str = "indicator",
     normalization: str = "unnormalized",
+    dimension: int | None = None,
 ) -> Eigenpairs:
     """The `k` lowest eigenpairs of the Laplacian L = D − W of a graph on points.
 
@@ -39,6 +40,9 @@ def eigenpairs(
         "indicator" or "gaussian".
     normalization : str
         "unnormalized", "symmetric", "random_walk", "density_corrected" or "sinkhorn".
+    dimension : int, optional
+        Of the shape that the points lie on, over which a radius graph's weight function integrates
+        to one: 2 for a sphere in space. By default d.
 
     Returns
     -------
@@ -52,7 +56,8 @@ def eigenpairs(
     array([0. , 0.5, 1.5])
     """
     points = point_array(points)
-    size, dimension = points.shape
+    size, columns = points.shape
+    dimension = columns if dimension is None else whole_number(dimension, "dimension", 1, columns)
     k = whole_number(k, "k", 1, size)
     weight = choice(kernel, "kernel", KERNELS)
     normalize = choice(normalization, "normalization", NORMALIZATIONS)
@@ -71,7 +76,7 @@ def eigenpairs(
                     f"weights of 1 / (volume of a ball of radius {radius:g} in {dimension} "
                     "dimensions) are beyond floating point: use neighbors or a normalization"
                 )
-            built = radius_graph(points, radius, weight)
+            built = radius_graph(points, radius, weight, dimension)
         pairs = lowest_eigenpairs(normalize(built.graph), k, built.order)
     return _scaled(pairs, math.exp(log_unit))
 

@@ -1,0 +1,195 @@
+"""`es.spectrum`: choose the cells that suit the points, and solve."""
+
+import logging
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from eigensweep.beltrami.balls import ball_cells
+from eigensweep.beltrami.patches import Patches
+from eigensweep.checks import point_array, whole_number
+from eigensweep.graphs.adjacency import narrow_indices
+from eigensweep.graphs.search import nearest_neighbors, nearest_points
+from eigensweep.projections import principal_axes
+from eigensweep.threads import own_threads
+from eigensweep.voronoi.cells import Cells
+from eigensweep.voronoi.cloud_cells import cloud_cells
+from eigensweep.voronoi.distinct import distinct_points
+from eigensweep.voronoi.mesh_cells import mesh_cells
+
+logger = logging.getLogger(__name__)
+
+LEAST_POINTS = 8
+# A mesh is split into this many triangles, and this many more for each eigenpair.
+TRIANGLES, TRIANGLES_EACH = 20_000, 500
+# A point is a stray if its neighbours are this many times as far as theirs are.
+STRAY_RATIO = 5
+
+
+@dataclass(frozen=True)
+class ShapeSpectrum:
+    """The lowest eigenpairs of −Δ on a shape, with free (Neumann) edges."""
+
+    values: np.ndarray
+    """Shape (k,), ascending, in the unit of the coordinates to the power −2."""
+    vectors: np.ndarray
+    """Shape (n, k): each eigenfunction at each point, scaled so that its square integrates to 1."""
+    dimension: int
+    volume: float
+    """The length, area or volume of the shape."""
+    method: str
+    """One of "voronoi", "mesh" and "density_corrected"."""
+    noise: float
+    """The root mean square distance by which the points were moved onto the shape."""
+    components: int
+    laplacian: sparse.csr_array
+    """L = D − W, with a row for each node of the graph."""
+    masses: np.ndarray
+    """The volume that each node stands for: the diagonal of M in L u = μ M u."""
+    graph_values: np.ndarray
+    """Shape (k,): those μ, before the correction that gives `values`."""
+    nodes: np.ndarray
+    """Shape (n,): each point's node. It is 0, 1, 2, … unless there are copies, strays or faces."""
+    node_points: np.ndarray
+    """A row for each node: its point, or a vertex that splitting the faces added."""
+    node_vectors: np.ndarray
+    """A row for each node, such that `vectors` is `node_vectors[nodes]`."""
+
+
+def spectrum(
+    points: Any, k: int, *, dimension: int | None = None, faces: Any = None
+) -> ShapeSpectrum:
+    """The `k` lowest Laplace–Beltrami eigenpairs of the shape that points lie on.
+
+    On a curve or surface it solves (D − W) u = λ V u, where V_i is the size of point i's Voronoi
+    cell and w_ij that of the side between two cells, over ‖x_i − x_j‖. In more dimensions it uses
+    a density-corrected neighbour graph. The density of the points does not change the limit.
+
+    Parameters
+    ----------
+    points : array of shape (n, D), or what `read_points` gives
+        Copies of a point count once. Noise is smoothed away, and strays are left out.
+    k : int
+    dimension : int, optional
+        Of the shape. By default it is found from the points.
+    faces : integer array of shape (f, 3), optional
+        Triangles, by the rows of their corners. The shape is then their surface. By default those
+        of the file that `read_points` read.
+
+    Returns
+    -------
+    ShapeSpectrum
+        `values` of shape (k,) and `vectors` of shape (n, k); the shape's `dimension` and `volume`;
+        the `method` used; and the graph's `laplacian` and `masses`.
+
+    Examples
+    --------
+    >>> angles = np.random.default_rng(0).uniform(0, 2 * np.pi, 2000)
+    >>> found = spectrum(np.column_stack([np.cos(angles), np.sin(angles)]), 5)
+    >>> found.values.round(3), found.dimension, round(found.volume, 3)
+    (array([0., 1., 1., 4., 4.]), 1, 6.283)
+    """
+    faces = getattr(points, "faces", None) if faces is None else faces
+    given = point_array(points)
+    k = whole_number(k, "k", 1)
+    if dimension is not None:
+        dimension = whole_number(dimension, "dimension", 1, given.shape[1])
+    # At unit size no power of a length can overflow.
+    points = given - given[0]
+    points /= (unit := float(np.abs(points).max()) or 1.0)
+    with own_threads():
+        if faces is None:
+            cells, rows, nodes, noise = _on_cloud(points, dimension)
+            node_points = given[rows]
+            method = "voronoi" if cells.dimension <= 2 else "density_corrected"
+        elif dimension in (None, 2):
+            vertices, cells = mesh_cells(
+                points, _checked_faces(faces, len(points)), TRIANGLES + TRIANGLES_EACH * k
+            )
+            nodes, noise, method = nearest_points(vertices, points, 1)[1][:, 0], 0.0, "mesh"
+            node_points = given[0] + unit * vertices
+        else:
+            raise ValueError(f"dimension is {dimension}, but faces make a surface")
+        if k > len(cells.order):
+            raise ValueError(f"k is {k}, but there are only {len(cells.order)} distinct points")
+        pairs, values = cells.eigenpairs(k)
+    logger.info("Found a shape of dimension %d, and used the %s method.", cells.dimension, method)
+
+    places, scale = np.argsort(cells.order), unit**cells.dimension
+    masses, weights = cells.volumes[places] * scale, cells.graph.weights[places][:, places]
+    laplacian = (sparse.diags_array(weights.sum(axis=1)) - weights).tocsr() * (scale / unit**2)
+    vectors = pairs.vectors / np.sqrt([masses @ vector**2 for vector in pairs.vectors.T])
+    return ShapeSpectrum(
+        values=values / unit**2,
+        vectors=vectors if np.array_equal(nodes, np.arange(len(masses))) else vectors[nodes],
+        dimension=cells.dimension,
+        volume=float(masses.sum()),
+        method=method,
+        noise=noise * unit,
+        components=pairs.components,
+        laplacian=narrow_indices(laplacian),
+        masses=masses,
+        graph_values=pairs.values / unit**2,
+        nodes=nodes,
+        node_points=node_points,
+        node_vectors=vectors,
+    )
+
+
+def _checked_faces(faces: Any, size: int) -> np.ndarray:
+    faces = np.asarray(faces)
+    if faces.ndim != 2 or faces.shape[1] != 3 or not len(faces) or faces.dtype.kind not in "iu":
+        raise ValueError(f"faces must be whole numbers of shape (f, 3), not {faces.shape}")
+    if faces.min() < 0 or faces.max() >= size:
+        raise ValueError(f"faces must name rows of the points, from 0 to {size - 1}")
+    return faces
+
+
+def _on_cloud(
+    points: np.ndarray, dimension: int | None
+) -> tuple[Cells, np.ndarray, np.ndarray, float]:
+    """The cells, each node's point, each point's node, and the noise."""
+    rows, nodes = distinct_points(points)
+    if len(rows) < LEAST_POINTS:
+        raise ValueError(f"a shape needs at least {LEAST_POINTS} distinct points, not {len(rows)}")
+    points = _in_own_span(points[rows])
+    if dimension and dimension > points.shape[1]:
+        raise ValueError(f"dimension is {dimension}, but the points span only {points.shape[1]}")
+    patches = Patches(points)
+    dimension = dimension or patches.dimension()
+    if dimension > 2:
+        return ball_cells(points, dimension), rows, nodes, 0.0
+    points, noise = patches.smoothed(dimension)
+    if noise:
+        first, merged = distinct_points(points)
+        points, rows, nodes = points[first], rows[first], merged[nodes]
+    cells = cloud_cells(points, dimension)
+    if len(strays := _strays(points, cells)):
+        logger.warning("Left out %d stray point(s), which take the nearest values.", len(strays))
+        kept, rows = np.delete(points, strays, axis=0), np.delete(rows, strays)
+        cells, nodes = cloud_cells(kept, dimension), nearest_points(kept, points, 1)[1][nodes, 0]
+    return cells, rows, nodes, noise
+
+
+def _in_own_span(points: np.ndarray) -> np.ndarray:
+    """Without the directions in which they do not vary."""
+    squares, axes = principal_axes(centred := points - points.mean(axis=0))
+    spanned = squares > 1e-14 * squares[0]
+    return points if spanned.sum() == points.shape[1] else centred @ axes[:, spanned]
+
+
+def _strays(points: np.ndarray, cells: Cells) -> np.ndarray:
+    """Points far off the shape. Their large, loosely tied cells would make false modes."""
+    labels = cells.graph.components()
+    sizes = np.bincount(labels)
+    crumbs = cells.order[sizes[labels] < min(LEAST_POINTS, sizes.max())]
+    large = cells.order[cells.volumes > 8 * np.median(cells.volumes)]
+    if not len(large):
+        return crumbs
+    count = min(16, len(points) - 1)
+    distances, neighbors = nearest_neighbors(points, count, large)
+    theirs = nearest_neighbors(points, count, neighbors[:, -1])[0]
+    # On the shape, a point's third neighbour is well within the reach of its neighbours' last.
+    return np.union1d(crumbs, large[distances[:, 2] > STRAY_RATIO * theirs[:, count // 2]])

@@ -1,0 +1,1 @@
+"""Graphs weighted by Voronoi cells: in a domain, on a cloud of points, or on a mesh."""
