@@ -10,11 +10,13 @@ from eigensweep.studies.embedding.section import embedding_section
 from eigensweep.studies.kernels.section import kernels_section
 from eigensweep.studies.modes.section import modes_section
 from eigensweep.studies.roles.section import roles_section
+from eigensweep.studies.spectrum.section import spectrum_section
 from eigensweep.studies.stored import load
 
 SECTIONS = {
     "convergence": convergence_section,
     "modes": modes_section,
+    "spectrum": spectrum_section,
     "embedding": embedding_section,
     "roles": roles_section,
     "kernels": kernels_section,

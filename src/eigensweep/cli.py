@@ -17,7 +17,7 @@ class _Single(NamedTuple):
 
     kind: str
     key: str
-    """The config key that its argument sets. Every other key of the kind is an option."""
+    """The config key that its argument sets, if it has one. Every other key is an option."""
     purpose: str
     subject: str
     defaults: Mapping[str, list[str]] = {}
@@ -29,6 +29,7 @@ _SHAPE = "a WKT, GeoJSON or vertex-list file, or a built-in name such as disk"
 _POINTS = "a table of points as text, .parquet or .npy, or a built-in name such as swiss_roll"
 _SINGLE = {
     "modes": _Single("modes", "domain", "draw the eigenvectors of a shape", _SHAPE),
+    "spectrum": _Single("spectrum", "", "find the spectrum of a cloud, a mesh or a network", ""),
     "embed": _Single(
         "embedding", "points", "draw points in few dimensions", _POINTS, {"method": ["auto"]}
     ),
@@ -60,7 +61,8 @@ def _dispatch(words: list[str]) -> None:
 
         name, cores = arguments.pop("name"), arguments.pop("cores")
         entry = {key: value for key, value in arguments.items() if value}
-        run_single({"kind": single.kind, **entry}, entry[single.key], name, cores)
+        subject = entry.get(single.key) or entry.get("points") or entry.get("graph", "")
+        run_single({"kind": single.kind, **entry}, subject, name, cores)
     from eigensweep.commands import housekeeping
 
     getattr(housekeeping, command)(**arguments)
@@ -93,7 +95,8 @@ def _parser() -> argparse.ArgumentParser:
     for verb, single in _SINGLE.items():
         about = f"{single.purpose.capitalize()}. Leaves NAME.yaml, to grow into a sweep."
         command = commands.add_parser(verb, help=single.purpose, description=about)
-        command.add_argument(single.key, metavar=single.key.upper(), help=single.subject)
+        if single.key:
+            command.add_argument(single.key, metavar=single.key.upper(), help=single.subject)
         command.add_argument("--name", help="Of the study and its folder in results/.")
         for key, rule in keys[single.kind].items():
             if key not in ("kind", "report", single.key):

@@ -16,10 +16,12 @@ from eigensweep.studies.embedding.config import Embedding
 from eigensweep.studies.kernels.config import Kernels
 from eigensweep.studies.modes.config import Modes
 from eigensweep.studies.roles.config import Roles
+from eigensweep.studies.spectrum.config import Spectrum
 
 KINDS: dict[str, type[Study]] = {
     "convergence": Convergence,
     "modes": Modes,
+    "spectrum": Spectrum,
     "embedding": Embedding,
     "roles": Roles,
     "kernels": Kernels,

@@ -1,0 +1,1 @@
+"""The spectrum of a cloud, a mesh or a network."""

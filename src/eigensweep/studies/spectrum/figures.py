@@ -1,0 +1,107 @@
+"""The spectrum with its clusters, and the modes on the cloud or the network."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize, to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from eigensweep.io.study_folder import Arrays
+from eigensweep.plots.graphs import bare, draw_edges, draw_nodes
+from eigensweep.plots.style import WIDTH, color
+from eigensweep.projections import principal_components
+from eigensweep.studies.stored import StoredStudy
+
+# Its middle is grey, so that the shape shows where a mode is near zero.
+COLORMAP = "coolwarm"
+MOST_LISTED = 10
+# Radians by which a solid is turned and tipped, so that no face is seen edge on.
+TURN, TIP = 0.5, 0.4
+
+
+def spectrum_figure(study: StoredStudy) -> Figure:
+    values, picture = study["eigenvalues"], study.arrays("picture")
+    sizes = np.bincount(study["clusters"]["cluster"], minlength=picture["clusters"].max() + 1)[1:]
+    figure = Figure((WIDTH, 2.9), layout="constrained")
+    left, right = figure.subplots(1, 2, width_ratios=[4, 5])
+    left.plot(
+        "index", "eigenvalue", "o", data=values, color="0.15", ms=min(4, 30 / len(values) ** 0.5)
+    )
+    left.set(xlabel="index $j$", ylabel=r"eigenvalue $\lambda_j$", title="the spectrum")
+    left.xaxis.set_major_locator(MaxNLocator(7, integer=True))
+    if len(sizes) < len(values):
+        left.axvline(len(sizes) + 0.5, color="0.6", linestyle="--", linewidth=0.7)
+
+    colors = to_rgba_array([color(index) for index in range(len(sizes))])
+    _draw(right, picture, colors[picture["clusters"] - 1], 2)
+    right.set_title(f"{len(sizes)} spectral cluster{'s' * (len(sizes) > 1)}")
+    handles = [
+        Line2D(
+            [], [], linestyle="", marker="o", color=colors[index], label=f"{index + 1} ({size:,})"
+        )
+        for index, size in enumerate(sizes[:MOST_LISTED])
+    ]
+    figure.legend(handles=handles, loc="outside right center", title="cluster (size)")
+    return figure
+
+
+def modes_figure(study: StoredStudy) -> Figure:
+    values, picture = study["eigenvalues"]["eigenvalue"].to_numpy(), study.arrays("picture")
+    count, extent = len(picture["indices"]), np.ptp(_view(picture)[0], axis=0)
+    columns = min(count, 3 if count in (5, 6, 9) else 4)
+    height = WIDTH / columns * np.clip(extent[1] / (extent[0] or 1), 0.3, 1)
+    rows, scale = math.ceil(count / columns), ScalarMappable(Normalize(-1, 1), COLORMAP)
+    figure = Figure((WIDTH, rows * (min(0.9 * height, 3) + 0.25) + 0.55), layout="constrained")
+    for place, (index, mode) in enumerate(zip(picture["indices"], picture["modes"].T, strict=True)):
+        axes = figure.add_subplot(rows, columns, place + 1)
+        # A network's mode may peak on a few nodes, which would leave all the others grey.
+        shares = mode / (np.quantile(np.abs(mode), 0.98) or np.abs(mode).max() or 1)
+        _draw(axes, picture, scale.to_rgba(shares), columns, np.abs(shares))
+        axes.set_title(rf"$\lambda_{{{index}}}$ = {values[index - 1]:.4g}", pad=2)
+    bar = figure.colorbar(scale, ax=figure.axes, location="bottom", shrink=0.3, aspect=25, pad=0.02)
+    bar.set_ticks([-1, 0, 1], labels=["negative", "0", "positive"])
+    return figure
+
+
+def _view(picture: Arrays) -> tuple[np.ndarray, np.ndarray | None]:
+    """Places on the page, and for a solid how near each is to the reader."""
+    places = picture["places"]
+    if places.shape[1] < 3:
+        return np.pad(places, [(0, 0), (0, 2 - places.shape[1])]), None
+    principal, shares = principal_components(places, 3)
+    if shares[2] < 0.01 * shares[1]:
+        return principal[:, :2], principal[:, 2]
+    x, y, z = places.T
+    across, ahead = x * np.cos(TURN) + y * np.sin(TURN), x * np.sin(TURN) - y * np.cos(TURN)
+    up, near = z * np.cos(TIP) - ahead * np.sin(TIP), z * np.sin(TIP) + ahead * np.cos(TIP)
+    return np.column_stack([across, up]), near
+
+
+def _draw(
+    axes: Axes, picture: Arrays, colors: np.ndarray, columns: int, priority: Any = None
+) -> None:
+    """Near points cover far ones. In a network, the nodes of highest `priority` lie on top."""
+    places, near = _view(picture)
+    if "edges" in picture:
+        order = np.argsort(picture["clusters"] if priority is None else priority)
+        draw_edges(axes, places, picture["edges"], most=12_000 // columns)
+        draw_nodes(
+            axes,
+            places[order],
+            len(places),
+            (1.3 + min(len(places) / 500, 5)) / columns,
+            c=colors[order],
+        )
+    else:
+        order = np.arange(len(places)) if near is None else np.argsort(near)
+        area = np.clip(6e5 / len(places) / columns**2, 0.5, 60 / columns)
+        axes.scatter(*places[order].T, s=area, c=colors[order], linewidths=0, rasterized=True)
+    bare(axes)
+
+
+FIGURES = {"spectrum": spectrum_figure, "modes": modes_figure}
