@@ -14,6 +14,8 @@ _HOMES = {
     "Eigenpairs": "solvers.lowest",
     "eigenpairs": "solvers.interface",
     "graph_eigenpairs": "solvers.interface",
+    "ShapeSpectrum": "beltrami.interface",
+    "spectrum": "beltrami.interface",
     "graphwave": "roles.graphwave",
 }
 _SUBMODULES = (
