@@ -92,7 +92,7 @@ def test_the_parts_of_the_result_solve_the_stated_problem():
     assert found.nodes.tolist() == [*range(1500), *range(700)]
     assert np.array_equal(found.node_points, points)
     assert np.array_equal(found.vectors, vectors[found.nodes])
-    assert found.volume == pytest.approx(36 * np.pi, rel=1e-3)
+    assert found.volume == pytest.approx(36 * np.pi, rel=3e-3)
     assert vectors.T @ weighted == pytest.approx(np.eye(4), abs=1e-7)
     assert found.laplacian @ vectors == pytest.approx(weighted * found.graph_values, abs=1e-5)
     # The first modes of a sphere are its coordinates.

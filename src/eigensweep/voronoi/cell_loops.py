@@ -11,6 +11,8 @@ from eigensweep.compiling import compiled
 
 # Normals closer than this angle are parallel.
 PARALLEL = 1e-12
+# For each dimension, the neighbours that give a tangent plane.
+TANGENT_NEIGHBORS = 5
 # The edge of a sheet is placed from this many neighbours. More would bridge its bays.
 EDGE_NEIGHBORS = 60
 # A patch with less variance than this share across itself is one row of a lattice.
@@ -276,13 +278,21 @@ def tangent_cells(
     axes, flat = np.empty((dimension, ambient)), np.empty((dimension, count))
     for i in range(size):
         radius = distances[i, count - 1]
-        # Directions, with the nearer ones counting more, since the shape bends away.
-        near = distances[i, min(4 * dimension, count - 1)] ** 2
         for j in range(count):
-            weights[j] = 1 / (near + distances[i, j] ** 2) ** 2
             for c in range(ambient):
                 offsets[c, j] = points[neighbors[i, j], c] - points[cells[i], c]
-        _flatten(offsets, weights, axes, flat)
+        # The fewest neighbours that span a plane give it, since more may lie on another fold.
+        few = TANGENT_NEIGHBORS * dimension
+        while True:
+            for j in range(count):
+                weights[j] = j < few
+            _flatten(offsets, weights, axes, flat)
+            along, across = 0.0, 0.0
+            for j in range(min(few, count)):
+                along, across = along + flat[0, j] ** 2, across + flat[dimension - 1, j] ** 2
+            if few >= count or across >= 2 * THIN * along:
+                break
+            few *= 2
         along, across, nearest, kept = 0.0, 0.0, 0, 0
         for j in range(count):
             norm = 0.0

@@ -100,7 +100,8 @@ def _draw(
     else:
         order = np.arange(len(places)) if near is None else np.argsort(near)
         area = np.clip(6e5 / len(places) / columns**2, 0.5, 60 / columns)
-        axes.scatter(*places[order].T, s=area, c=colors[order], linewidths=0, rasterized=True)
+        x, y = places[order].T
+        axes.scatter(x, y, s=area, c=colors[order], linewidths=0, rasterized=True)
     bare(axes)
 
 
