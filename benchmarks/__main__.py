@@ -15,6 +15,7 @@ SUITES = {
     "scale": "eigensolver.scale",
     "workflow": "workflow.shipped_run",
     "sweep": "workflow.big_sweep",
+    "laboratory": "laboratory.cheng_wu",
     "manifold": "manifold.manifold_suite",
     "roles": "roles.roles_suite",
     "kernels": "kernels.kernels_suite",

@@ -85,6 +85,7 @@ dependencies:
       - scipy==1.17.1 ; python_full_version < '3.12'
       - scipy==1.18.1 ; python_full_version >= '3.12'
       - shapely==2.2.0
+      - simpleeval==1.0.8
       - smart-open==7.7.1
       - smmap==5.0.3
       - snakemake==9.27.2
