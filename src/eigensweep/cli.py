@@ -22,13 +22,21 @@ class _Single(NamedTuple):
     subject: str
     defaults: Mapping[str, list[str]] = {}
     """Where the command's differ from a config's."""
+    chosen: Mapping[str, str] = {}
+    """In words, those that depend on the other options."""
 
 
 _GRAPH = "an edge list, .mtx, .graphml, .gml or .npz file, or a built-in name such as houses"
 _SHAPE = "a WKT, GeoJSON or vertex-list file, or a built-in name such as disk"
 _POINTS = "a table of points as text, .parquet or .npy, or a built-in name such as swiss_roll"
 _SINGLE = {
-    "modes": _Single("modes", "domain", "draw the eigenvectors of a shape", _SHAPE),
+    "modes": _Single(
+        "modes",
+        "domain",
+        "draw the eigenvectors of a shape",
+        _SHAPE,
+        chosen={"connect": "voronoi, unless another option needs radius"},
+    ),
     "spectrum": _Single("spectrum", "", "find the spectrum of a cloud, a mesh or a network", ""),
     "embed": _Single(
         "embedding", "points", "draw points in few dimensions", _POINTS, {"method": ["auto"]}
@@ -100,7 +108,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--name", help="Of the study and its folder in results/.")
         for key, rule in keys[single.kind].items():
             if key not in ("kind", "report", single.key):
-                usual = single.defaults.get(key, rule.get("default"))
+                usual = {**single.defaults, **single.chosen}.get(key, rule.get("default"))
                 _add_option(command, key, rule | {"default": usual})
         command.set_defaults(**single.defaults)
         command.add_argument("--cores", "-c", help="By default all.")

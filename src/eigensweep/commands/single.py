@@ -1,4 +1,4 @@
-"""`eigensweep modes`, `embed`, `roles` and `kernels`: one study of one file, with no config."""
+"""`eigensweep modes`, `spectrum`, `embed` and the like: one study of one file, with no config."""
 
 import itertools
 import re
@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 from eigensweep.commands.run import run
 from eigensweep.config.files import default_files, is_generated, read_settings, write_settings
+from eigensweep.continuum.connections import CONNECTIONS
 from eigensweep.places import RESULTS
 from eigensweep.studies.kinds import resolve, stored_configs
 
@@ -17,7 +18,9 @@ def run_single(
 ) -> NoReturn:
     """`entry` is the study as a config would list it."""
     entry = entry | {"report": "own"}
-    defaults = map(read_settings, default_files())
+    defaults = list(map(read_settings, default_files()))
+    if entry["kind"] == "modes" and _suits_voronoi(entry, defaults):
+        entry["connect"] = "voronoi"
     stem = re.sub(r"[^\w.]+", "-", Path(Path(subject).name.removesuffix(".gz")).stem)[:60]
     first = name or f"{stem.strip('.-') or 'my'}-{entry['kind']}"
     config = resolve(*defaults, {"studies": {first: entry}})[first].model_dump(mode="json")
@@ -31,6 +34,17 @@ def run_single(
     print(f"Wrote {file}. After editing it: eigensweep run {shlex.quote(str(file))}")
     print(f"The results and the report go to {RESULTS / candidate}.", flush=True)
     run([f"--configfile={file}", *([f"--cores={cores}"] if cores else [])])
+
+
+def _suits_voronoi(entry: dict[str, Any], defaults: list[dict[str, Any]]) -> bool:
+    """It gives the true eigenvalues, but options such as a kernel ask for another graph."""
+    if entry.keys() & {"connect", *CONNECTIONS["voronoi"].ignored}:
+        return False
+    try:
+        resolve(*defaults, {"studies": {"modes": entry | {"connect": "voronoi"}}})
+    except ValueError:
+        return False
+    return True
 
 
 def _obstacle(name: str, entry: dict, config: dict, stored: dict) -> str:

@@ -4,7 +4,7 @@ Reading a config imports this module, so its methods import what needs SciPy.
 """
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from eigensweep.continuum.setup import Setup
     from eigensweep.graphs.laplacian import Laplacian
     from eigensweep.graphs.neighbors import NeighborGraph
+    from eigensweep.solvers.lowest import Eigenpairs
+    from eigensweep.voronoi.cells import Cells
 
 # Nodes this many ε from a Dirichlet boundary are deleted. A thicker layer shrinks the domain more.
 DIRICHLET_LAYER = 0.5
@@ -28,6 +30,15 @@ class Bias(NamedTuple):
     fitted: list[Term]
     doubtful: list[Term]
     """An estimate's interval allows for adding any one of these, or dropping it if it is fitted."""
+
+
+class Solved(NamedTuple):
+    laplacian: "Laplacian"
+    order: np.ndarray
+    """The number of each node's point."""
+    pairs: "Eigenpairs"
+    estimates: np.ndarray
+    """Of the continuum's eigenvalues."""
 
 
 class Connection:
@@ -86,7 +97,7 @@ class Connection:
 
         return radius_graph(points, setup.epsilon, setup.weights, setup.shape.dimension)
 
-    def build(self, setup: "Setup", points: np.ndarray) -> "NeighborGraph":
+    def build(self, setup: "Setup", points: np.ndarray) -> "NeighborGraph | Cells":
         from eigensweep.graphs.graph import StoredGraph
         from eigensweep.graphs.neighbors import NeighborGraph
         from eigensweep.graphs.walls import confined
@@ -101,7 +112,7 @@ class Connection:
         return NeighborGraph(graph, built.order, built.longest)
 
     def laplacian(
-        self, setup: "Setup", built: "NeighborGraph", points: np.ndarray, count: int
+        self, setup: "Setup", built: "NeighborGraph | Cells", points: np.ndarray, count: int
     ) -> tuple["Laplacian", np.ndarray]:
         """The operator with its boundary condition, and the number of each node's point."""
         laplacian, order = NORMALIZATIONS[setup.normalization](built.graph), built.order
@@ -112,6 +123,15 @@ class Connection:
         layer = min(DIRICHLET_LAYER * setup.epsilon, np.partition(depths, -count)[-count])
         kept = np.flatnonzero(depths >= layer)
         return laplacian.held_at_zero_outside(kept), order[kept]
+
+    def solve(
+        self, setup: "Setup", built: "NeighborGraph | Cells", points: np.ndarray, count: int
+    ) -> Solved:
+        from eigensweep.solvers.lowest import lowest_eigenpairs
+
+        laplacian, order = self.laplacian(setup, built, points, count)
+        pairs = lowest_eigenpairs(laplacian, count, order, rows=setup.m)
+        return Solved(laplacian, order, pairs, pairs.values * setup.continuum_unit)
 
 
 class _Adaptive(Connection):
@@ -155,4 +175,71 @@ class SelfTuning(_Adaptive):
         return self_tuning_graph(points, setup.neighbors, setup.weights, setup.shape.dimension)
 
 
-CONNECTIONS = {"radius": Connection(), "neighbors": Neighbors(), "self_tuning": SelfTuning()}
+class Voronoi(Connection):
+    """Join points whose Voronoi cells touch. There is no bandwidth, and the limit is always −Δ."""
+
+    ignored = (
+        *("epsilon", "degree", "bandwidth_factor", "bandwidth_exponent"),
+        *("kernel", "cutoff", "normalization"),
+    )
+
+    def check(self, setup: "Setup") -> None:
+        shape = setup.shape
+        if shape.dimension > 3 - (shape.has_boundary and not shape.has_depth):
+            raise ValueError(
+                f"connect is 'voronoi', but the {shape.title} has {shape.dimension} dimensions. "
+                "Cells are cut in up to three, or two if the boundary is not known"
+            )
+        if setup.ambient_noise:
+            raise ValueError(
+                "connect is 'voronoi', whose cells lie in the domain, and ambient_noise moves the "
+                "points off it. For the spectrum of noisy points use kind 'spectrum'"
+            )
+        if not shape.has_depth or not shape.has_boundary:
+            least = 4 * shape.dimension + 4
+            if setup.m < least:
+                raise ValueError(f"Voronoi cells on the {shape.title} need {least} points or more")
+
+    def epsilon(self, setup: "Setup") -> float:
+        """The width of a cell."""
+        return (setup.shape.volume / setup.m) ** (1 / setup.shape.dimension)
+
+    def density_powers(self, setup: "Setup") -> tuple[float, float]:
+        return 0, 0
+
+    def vector_power(self, setup: "Setup") -> float:
+        return 0
+
+    def weight_unit(self, setup: "Setup") -> float:
+        return 1
+
+    def continuum_unit(self, setup: "Setup") -> float:
+        return 1
+
+    def bias(self, setup: "Setup") -> Bias:
+        """What the corrections for long edges and inward corners leave of each."""
+        power = setup.shape.corner_power
+        return Bias([(2, 0)], [(2, 0), (3, 0), *[(power, 0)] * bool(power < 1.9)])
+
+    def build(self, setup: "Setup", points: np.ndarray) -> "Cells":
+        from eigensweep.voronoi.cloud_cells import cloud_cells
+        from eigensweep.voronoi.domain_cells import domain_cells
+
+        shape = setup.shape
+        if shape.has_boundary and shape.has_depth:
+            return domain_cells(points, shape, setup.dirichlet)
+        return cloud_cells(points, shape.dimension, closed=not shape.has_boundary)
+
+    def solve(
+        self, setup: "Setup", built: "NeighborGraph | Cells", points: np.ndarray, count: int
+    ) -> Solved:
+        cells = cast("Cells", built)
+        return Solved(cells.laplacian, cells.order, *cells.eigenpairs(count))
+
+
+CONNECTIONS = {
+    "radius": Connection(),
+    "neighbors": Neighbors(),
+    "self_tuning": SelfTuning(),
+    "voronoi": Voronoi(),
+}

@@ -12,9 +12,9 @@ from eigensweep.geometry.domain import Spectrum, eigenspaces
 from eigensweep.geometry.sampling import sample
 from eigensweep.graphs.neighbors import NeighborGraph
 from eigensweep.metrics import aligned, unit_columns
-from eigensweep.solvers.lowest import lowest_eigenpairs
 from eigensweep.threads import own_threads
 from eigensweep.user_code import is_python, user_code
+from eigensweep.voronoi.cells import Cells
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def in_ambient_space(setup: Setup, points: np.ndarray, trial: int) -> np.ndarray
     return _stream(setup.seed, "noise", setup.m, trial).normal(points, setup.ambient_noise)
 
 
-def build_graph(setup: Setup, points: np.ndarray) -> NeighborGraph:
+def build_graph(setup: Setup, points: np.ndarray) -> NeighborGraph | Cells:
     return setup.connection.build(setup, points)
 
 
@@ -79,8 +79,7 @@ def sample_graph(setup: Setup, trial: int, count: int) -> SampledGraph:
     ambient = in_ambient_space(setup, points, trial)
     # A rotation keeps every distance, and neighbours are found sooner in few coordinates.
     built = build_graph(setup, ambient if setup.ambient_noise else points)
-    laplacian, order = setup.connection.laplacian(setup, built, points, count)
-    pairs = lowest_eigenpairs(laplacian, count, order, rows=setup.m)
+    laplacian, order, pairs, estimates = setup.connection.solve(setup, built, points, count)
     root_mass, unit, weight_unit = None, setup.continuum_unit, setup.weight_unit
     if laplacian.walk:
         root_mass = np.ones((setup.m, 1))
@@ -95,7 +94,7 @@ def sample_graph(setup: Setup, trial: int, count: int) -> SampledGraph:
         ambient,
         pairs.vectors,
         graph_values=pairs.values * weight_unit,
-        estimates=pairs.values * unit,
+        estimates=estimates,
         residuals=pairs.residuals * weight_unit,
         spikes=pairs.values >= laplacian.diagonal.min(),
         components=pairs.components,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Any, Self
 
@@ -13,6 +13,7 @@ from eigensweep.formulas import evaluate
 from eigensweep.geometry.densities import LINEAR
 from eigensweep.geometry.domain import Domain, Spectrum, eigenspace_of
 from eigensweep.geometry.domains import domain
+from eigensweep.geometry.published import published_values
 from eigensweep.graphs.weights import CUTOFF, Kernel, find_kernel, log_ball_volume
 
 # Computed beyond the last eigenpair that is asked for, to see where its eigenspace ends.
@@ -163,7 +164,15 @@ class Setup:
             return self.whole_closed_form(count)
         from eigensweep.geometry.piecewise import MeshSpectrum
 
-        return MeshSpectrum(**mesh).spectrum(eigenspace_of(mesh["values"], count).stop)
+        found = MeshSpectrum(**mesh).spectrum(eigenspace_of(mesh["values"], count).stop)
+        # A mesh's eigenvalues can be further from the truth than a Voronoi graph's.
+        better = self.published(len(found.values))
+        return replace(found, values=np.where(np.isnan(better), found.values, better))
+
+    def published(self, count: int) -> np.ndarray:
+        """The limit's eigenvalues from the literature, or NaN."""
+        name = "" if any(self.density_powers) else self.domain
+        return published_values(name, self.dirichlet, count)
 
 
 @cache

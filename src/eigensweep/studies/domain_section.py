@@ -43,15 +43,32 @@ _SELF_TUNING = r"""*Self-tuning.* With $sigma_i$ the distance from $x_i$ to the 
 neighbours as $epsilon$ holds on average, an edge's length is measured in units of
 $sqrt(sigma_i sigma_j)$ rather than $epsilon$ (Zelnik-Manor and Perona)."""
 
+_VORONOI = r"""*Voronoi weights.* Draw $m$ points $x_i$ in $Omega$. Let $V_i$ be the size of the
+Voronoi cell of $x_i$, cut to $Omega$, and $ell_(i j)$ that of the side that two cells share. With
+$ w_(i j) = ell_(i j) / norm(x_i - x_j), quad L = D - W, quad "solve" quad L q = mu V q, $
+where $D$ holds the row sums of $W$. This graph has no bandwidth, and tends to $-Delta$ at any
+density; $epsilon$ stands for the mean width of a cell. A side on a Dirichlet boundary adds its size
+over its distance to $D$, and the few edges at an inward corner are scaled to give its singular
+function the right energy. The estimate $hat(lambda)_j$ is $mu_j$ plus what the finite length of the
+edges takes away. The $q_j$ have unit length, as has $psi_j$, the $j$-th continuous eigenfunction at
+the points."""
+
 _KEYS = "sampler density ambient_dimension ambient_noise epsilon degree bandwidth_exponent"
 _KEYS += " connect kernel normalization boundary"
 _USUAL = {key: DomainStudy.model_fields[key].default[0] for key in _KEYS.split()}
 
 
 def algorithm(study: DomainStudy) -> str:
+    if study.connect == ["voronoi"]:
+        return _VORONOI
     varied = any(getattr(study, key) != [value] for key, value in _USUAL.items())
     varied |= bool(set(study.domain) - {"box", "lshape"})
-    return paragraphs(_PLAIN, _VARIED * varied, _SELF_TUNING * ("self_tuning" in study.connect))
+    return paragraphs(
+        _PLAIN,
+        _VARIED * varied,
+        _SELF_TUNING * ("self_tuning" in study.connect),
+        _VORONOI * ("voronoi" in study.connect),
+    )
 
 
 def settings(study: DomainStudy) -> str:

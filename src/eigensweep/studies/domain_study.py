@@ -85,7 +85,7 @@ class DomainStudy(ShapeStudy):
     )
     connect: Annotated[list[Annotated[str, *one_of(CONNECTIONS)]], *SWEPT] = Field(
         [Setup.connect],
-        description="Join points within ε, or within radii of their own that hold as many.",
+        description="Join points within ε, within radii of their own, or whose cells touch.",
     )
     kernel: Annotated[list[Annotated[str, *name_or_python(KERNELS)]], *SWEPT] = Field(
         [Setup.kernel], description="The weight of an edge, by its length: also `my.py:eta`."
@@ -98,7 +98,7 @@ class DomainStudy(ShapeStudy):
     )
     boundary: Annotated[list[Annotated[str, *one_of(["neumann", "dirichlet"])]], *SWEPT] = Field(
         [Setup.boundary],
-        description="Dirichlet conditions delete the nodes within ε/2 of the boundary.",
+        description="Dirichlet conditions delete the nodes within ε/2 of it; cells leak to it.",
     )
 
     @abstractmethod
@@ -262,7 +262,11 @@ def solve_cost(setup: Problem, threads: int = 1) -> Cost:
     """The time and memory of one graph and its eigenpairs, fitted to measurements."""
     entries, values = setup.m * min(setup.degree, setup.m), setup.m * max(4, 1.25 * setup.count)
     coordinates = setup.coordinates if setup.ambient_noise else setup.shape.coordinates
-    if setup.connect != "radius" or coordinates > 3:
+    if setup.connect == "voronoi":
+        # Sides are few. The cost is in finding them, and in the solver's factors.
+        entries = setup.m * 2.5**setup.shape.dimension
+        seconds_each, bytes_each = 1.6e-6 * setup.shape.dimension, 150.0
+    elif setup.connect != "radius" or coordinates > 3:
         seconds_each, bytes_each = (
             2.5e-7 * max(1, coordinates / 16),
             45.0 + 12 * max(0, coordinates - 4),
@@ -271,7 +275,7 @@ def solve_cost(setup: Problem, threads: int = 1) -> Cost:
         seconds_each, bytes_each = 7e-8, 26.0 if setup.shape.blocks_edges else 13.0
     else:
         seconds_each, bytes_each = 8e-9 if setup.m > 4096 else 1.2e-7, 0.5 * setup.shape.dimension
-    if setup.shape.blocks_edges:
+    if setup.shape.blocks_edges and setup.connect != "voronoi":
         # Edges near the boundary are written out, to see which of them cross it.
         sides = (np.linalg.norm(np.diff(ring, axis=0), axis=1) for ring in setup.shape.outline())
         near = min(1, sum(side.sum() for side in sides) * setup.epsilon / setup.shape.volume)

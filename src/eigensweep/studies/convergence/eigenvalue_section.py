@@ -19,19 +19,19 @@ def eigenvalue_results(name: str, variants: list[StoredVariant]) -> str:
     if not has_estimates(variants):
         return ""
     rows = []
-    for _, label, (values, _) in variants:
+    for choices, label, (values, _) in variants:
+        more = 2 * (choices["connect"] == "voronoi")
         for place, row in enumerate(values.query("estimate > 0").to_dict("records")):
             cells = (
-                number(row[key], "#.5g")
+                number(row[key], f"#.{5 + more}g")
                 for key in ("raw", "estimate", "ci_low", "ci_high", "reference")
             )
-            miss = number(row["estimate"] / row["reference"] - 1, "+.2%")
+            miss = number(row["estimate"] / row["reference"] - 1, f"+.{2 + more}%")
             rows.append([text("" if place else label), str(row["index"]), *cells, miss])
     header = ["", "$j$", "raw", "estimate", "from", "to", "reference", "difference"]
-    caption = (
-        "Eigenvalues against $epsilon$. Grey lines join the means of one bandwidth rule. Blue dots "
-        "are those means with the fitted effect of finite degree taken out."
-    )
+    caption = "Eigenvalues against $epsilon$. Grey lines join the means at successive sizes."
+    if any(variant.choices["connect"] != "voronoi" for variant in variants):
+        caption += " Blue dots are those means with the fitted effect of finite degree taken out."
     numbers = (
         table(header, rows, "The finest graph's raw eigenvalues, and the extrapolated ones.")
         if rows
@@ -45,11 +45,12 @@ def eigenvalue_findings(variant: StoredVariant) -> str:
     if values.empty:
         return ""
     misses = values["raw"] / values["reference"] - 1
+    is_fine = variant.choices["connect"] == "voronoi"
     side = "below" if (misses <= 0).all() else "above" if (misses >= 0).all() else "away from"
     start = f"With {text(variant.label)}, on" if variant.label else "On"
     sentence = (
         f"{start} the finest graph the nonzero $hat(lambda)_j$ are on average "
-        f"{misses.abs().mean():.1%} {side} the true eigenvalues."
+        f"{misses.abs().mean():.{1 + 2 * is_fine}%} {side} the true eigenvalues."
     )
     note = values["note"].iloc[0]
     note = f" {text(note)}" if "Left out" in note else ""
@@ -58,6 +59,6 @@ def eigenvalue_findings(variant: StoredVariant) -> str:
     worst = np.abs(values["estimate"] / values["reference"] - 1).max()
     held = values["reference"].between(values["ci_low"], values["ci_high"]).sum()
     return (
-        f"{sentence} Extrapolated, they differ from them by at most {worst:.2%}, and {held} of "
-        f"{len(values)} intervals hold the reference.{note}"
+        f"{sentence} Extrapolated, they differ from them by at most {worst:.{2 + 2 * is_fine}%}, "
+        f"and {held} of {len(values)} intervals hold the reference.{note}"
     )

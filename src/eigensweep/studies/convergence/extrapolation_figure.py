@@ -81,15 +81,10 @@ def _draw(axes: Axes, value: pd.Series, cells: pd.DataFrame) -> None:
         curve = PchipInterpolator([0, *used.index], [value["estimate"], *used])
         lengths = np.linspace(0, used.index[-1], 100)
         axes.plot(lengths, curve(lengths), color=color(0), lw=0.9, label="fit")
-        axes.plot(
-            "epsilon",
-            "corrected",
-            "o",
-            data=cells,
-            color=color(0),
-            ms=2.5,
-            label="at infinite degree",
-        )
+        # One bandwidth is fitted only for a graph whose degree has no effect.
+        if cells["bandwidth"].nunique() > 1:
+            style = {"color": color(0), "ms": 2.5, "label": "at infinite degree"}
+            axes.plot("epsilon", "corrected", "o", data=cells, **style)
         half = (value["ci_high"] - value["ci_low"]) / 2
         axes.errorbar(
             0,
@@ -106,6 +101,7 @@ def _draw(axes: Axes, value: pd.Series, cells: pd.DataFrame) -> None:
     axes.set_title(title if value["estimate"] > 0 else f"{title}: no estimate")
     axes.set_xlim(left=-0.05 * cells["epsilon"].max())
     axes.locator_params(nbins=4)
+    axes.ticklabel_format(axis="y", useOffset=False)
 
 
 def _measured(value: float, half: float) -> str:

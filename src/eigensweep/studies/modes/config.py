@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
@@ -20,7 +20,15 @@ from eigensweep.studies.domain_study import (
     solve_cost,
 )
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 MOST_PANELS = 120
+
+
+def has_functions(values: "pd.DataFrame") -> bool:
+    """Whether a variant's rows compare eigenvectors too, and not only published eigenvalues."""
+    return "cosine" in values and bool(values["cosine"].notna().any())
 
 
 class Modes(DomainStudy):

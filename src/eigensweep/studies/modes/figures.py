@@ -22,6 +22,7 @@ from eigensweep.geometry.domain import Domain
 from eigensweep.plots.fitting import line_count, wrapped
 from eigensweep.plots.style import DIVERGING, WIDTH, color
 from eigensweep.projections import principal_axes, principal_components
+from eigensweep.studies.modes.config import has_functions
 from eigensweep.studies.stored import StoredStudy
 
 PIXELS = 400
@@ -104,7 +105,7 @@ def comparison_figure(study: StoredStudy) -> Figure:
         for j, first, second in zip(chunk, rotated, exact, strict=True):
             difference = first.values - second.values
             size = math.sqrt(np.mean(difference**2))
-            title = rf"$\tilde q_{{{j}}}-\psi_{{{j}}}$,  norm ${size:.2f}$"
+            title = rf"$\tilde q_{{{j}}}-\psi_{{{j}}}$,  norm ${size:.{2 if size >= 0.01 else 4}f}$"
             differences.append(Panel(modes, title, difference, second.subject))
         rows += [rotated, exact, differences]
     return _grid(rows)
@@ -116,7 +117,7 @@ def _rows(study: StoredStudy, known: bool = False) -> list[tuple[ModeSet, list[i
     sets = [
         ModeSet(label, domain, vectors, values.set_index("index"), study.settings.show)
         for (_, label, (vectors, values)), domain in variants
-        if not known or values["reference"].notna().any()
+        if not known or has_functions(values)
     ]
     if not sets:
         raise ValueError("this study has no reference to draw. Set finite_elements: true")

@@ -15,6 +15,7 @@ from eigensweep.report.markup import (
     text,
 )
 from eigensweep.studies import domain_section
+from eigensweep.studies.modes.config import has_functions
 from eigensweep.studies.stored import StoredStudy, StoredVariant
 
 ALGORITHM = r"""*Alignment.* Within each repeated eigenvalue, $tilde(q)_j$ are the $q_j$ after the
@@ -37,7 +38,7 @@ def modes_section(study: StoredStudy) -> Section:
     for title, view in {domain.title: domain.view for domain in domains if domain.view}.items():
         caption += f" Pictures of the {text(title)} show {view}."
     results = [heading(name, f"Modes of the {places}"), figure(name, "eigenvectors", caption)]
-    known = any(variant.tables[0]["reference"].notna().any() for variant in variants)
+    known = any(has_functions(variant.tables[0]) for variant in variants)
     if known:
         caption = (
             "The same eigenvectors after alignment, the continuous eigenfunctions at the same "
@@ -66,19 +67,27 @@ def _findings(variant: StoredVariant, show: list[int]) -> str:
     shown, components = values.loc[show], values["components"].iloc[0]
     sentences = [f"With {text(variant.label)}:"] if variant.label else []
     if components > 1:
+        cure = (
+            "more points"
+            if variant.choices["connect"] == "voronoi"
+            else "a larger bandwidth factor"
+        )
         sentences.append(
             f"The graph falls into {components} components, which distorts its lowest "
-            "eigenvectors; a larger bandwidth factor would join them."
+            f"eigenvectors; {cure} would join them."
         )
     else:
         flat = values["estimate"].iloc[0] == 0 and variant.choices["normalization"] != "symmetric"
         constant = ", so $q_1$ is exactly constant" if flat else ""
         sentences.append(f"The graph is connected{constant}.")
-    sentences.append(f"The estimates for {_symbols('q', show)} are {_numbers(shown['estimate'])}")
-    if values["reference"].isna().all():
+    form = "#.5g" if variant.choices["connect"] == "voronoi" else "#.3g"
+    estimates = _numbers(shown["estimate"], form)
+    sentences.append(f"The estimates for {_symbols('q', show)} are {estimates}")
+    if shown["reference"].isna().all():
         sentences[-1] += "; there is no closed form to compare them with."
     else:
-        sentences[-1] += f", against the true {_numbers(shown['reference'])}."
+        sentences[-1] += f", against the true {_numbers(shown['reference'], form)}."
+    if has_functions(values):
         sentences += [*_rotations(values, show), _agreement(shown)]
     if spikes := shown.index[shown["spike"] & (shown["estimate"] > 0)].tolist():
         sentences.append(
@@ -102,7 +111,8 @@ def _rotations(values: pd.DataFrame, show: list[int]) -> list[str]:
             )
             sentences.append(
                 f"The functions {_symbols('psi', indices)} share an eigenvalue, which the random "
-                f"sample splits by {split:.1%}. The vectors {_symbols('q', indices)} {outcome}, "
+                f"sample splits by {number(100 * split, '.2g')}%. "
+                f"The vectors {_symbols('q', indices)} {outcome}, "
                 f"with inner products {_numbers(rows['cosine'], '.3f')}."
             )
     return sentences
@@ -116,5 +126,5 @@ def _agreement(shown: pd.DataFrame) -> str:
     worst = np.sqrt(max(2 - 2 * cosines.min(), 0))
     return (
         f"{sentence}: the shapes agree, and the largest difference that remains, at "
-        f"$j = {cosines.idxmin()}$, is {worst:.0%} of the vector's length."
+        f"$j = {cosines.idxmin()}$, is {number(100 * worst, '.2g')}% of the vector's length."
     )

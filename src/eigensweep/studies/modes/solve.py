@@ -21,7 +21,7 @@ def solve_modes(setup: Problem, mesh: Columns | None) -> tuple[Columns, Columns]
         "index": np.arange(1, count + 1),
         "graph_eigenvalue": graph.graph_values,
         "estimate": graph.estimates,
-        "reference": np.full(count, np.nan),
+        "reference": setup.published(count),
         "spike": graph.spikes,
         "components": np.full(count, graph.components),
         "epsilon": np.full(count, setup.epsilon),

@@ -1,0 +1,141 @@
+"""True spectra from one sample: accuracy on seeds that nothing was tuned on, and speed."""
+
+import itertools
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+from scipy.sparse.linalg import eigsh
+from scipy.spatial import ConvexHull
+from threadpoolctl import threadpool_limits
+
+import eigensweep as es
+from benchmarks.timing import Row, best_time, duration, faster, fresh_process, run
+from eigensweep.continuum.random_graph import sample_graph
+from eigensweep.continuum.setup import Setup
+from eigensweep.continuum.trial import run_trial
+from eigensweep.geometry.domains import domain
+from eigensweep.studies.convergence.eigenvalues import Sweep, eigenvalue_tables
+
+SEEDS = range(1000, 1010)
+SWEEP_SIZES, SWEEP_TRIALS = [2048, 4096, 8192, 16384], 8
+SPHERE = domain("sphere").spectrum(20, False).values
+# From linear elements on 49,152 triangles, good to a part in a thousand.
+CUBE = np.array([0] + [4.166] * 3 + [11.5] * 3 + [14.14] * 2 + [2 * np.pi**2])
+
+
+def sphere(count: int, rng: np.random.Generator, noise: float = 0) -> np.ndarray:
+    points = rng.normal(size=(count, 3))
+    return rng.normal(points / np.linalg.norm(points, axis=1, keepdims=True), noise)
+
+
+def _error(values: np.ndarray, true: np.ndarray) -> float:
+    return float(np.abs(values[true > 0] / true[true > 0] - 1).max())
+
+
+def _row(case: str, errors: list[float]) -> Row:
+    return case, f"at worst {max(errors):.3%}", f"median {np.median(errors):.3%}", ""
+
+
+def polygon_suite() -> Iterator[Row]:
+    """The largest relative error of the nonzero eigenvalues, against published ones."""
+    for name, boundary, count in [
+        ("lshape", "neumann", 10),
+        *((name, "dirichlet", 5) for name in ("lshape", "drum1", "drum2")),
+    ]:
+        setups = [Setup(8192, name, s, connect="voronoi", boundary=boundary) for s in SEEDS]
+        errors = [_error(sample_graph(s, 0, count).estimates, s.published(count)) for s in setups]
+        yield _row(f"`{name}`, {boundary}, one graph of 8,192 points", errors)
+
+
+def sweep_suite() -> Iterator[Row]:
+    """The L-shape's sweep in config/examples/voronoi.yaml."""
+    for boundary, count in [("neumann", 10), ("dirichlet", 5)]:
+        errors, held = [], []
+        for seed in SEEDS:
+            setups = [
+                Setup(m, "lshape", seed, connect="voronoi", boundary=boundary) for m in SWEEP_SIZES
+            ]
+            rows = []
+            for setup, trial in itertools.product(setups, range(SWEEP_TRIALS)):
+                graph = sample_graph(setup, trial, count)
+                rows.append(
+                    {"m": setup.m, "components": graph.components, "spike": graph.spikes[-1]}
+                    | {f"eigenvalue_{j}": x for j, x in enumerate(graph.estimates, start=1)}
+                )
+            true = setups[0].published(count)
+            table = eigenvalue_tables([Sweep("", setups, pd.DataFrame(rows))], true)[0]
+            errors.append(_error(table["estimate"].to_numpy(), true))
+            held += list(table["reference"].between(table["ci_low"], table["ci_high"])[true > 0])
+        case = f"`lshape`, {boundary}, extrapolated"
+        yield *_row(case, errors)[:3], f"{sum(held)} of {len(held)} intervals hold"
+
+
+def sweep_time_suite() -> Iterator[Row]:
+    with TemporaryDirectory() as folder:
+        Path(folder, "sweep.yaml").write_text(
+            "studies: {sweep: {kind: convergence, connect: voronoi, domain: lshape, "
+            f"eigenvectors: 10, sizes: {SWEEP_SIZES}, trials: {SWEEP_TRIALS}}}}}"
+        )
+        start = time.perf_counter()
+        run([sys.executable, "-m", "eigensweep", "run", "sweep.yaml", "--cores=2"], folder)
+        yield "that sweep with its report, two cores", duration(time.perf_counter() - start), "", ""
+
+
+def rate_suite() -> Iterator[Row]:
+    sizes, means = 2 ** np.arange(10, 18), []
+    for m in sizes.tolist():
+        setups = [Setup(m, seed=seed, connect="voronoi") for seed in SEEDS]
+        means.append(np.mean([run_trial(s, 0, s.limit(4))["subspace_error"] for s in setups]))
+    slope = np.polyfit(np.log(sizes), np.log(means), 1)[0]
+    yield "subspace error on the box", f"{means[0]:.4f} at 1,024", "", f"slope {slope:.2f} to 2^17"
+
+
+def cloud_suite() -> Iterator[Row]:
+    """The first 15 nonzero eigenvalues, from 16,384 points alone."""
+    clouds: dict[str, tuple[Callable[[np.random.Generator], np.ndarray], np.ndarray]] = {
+        "sphere": (lambda rng: sphere(16_384, rng), SPHERE[:16]),
+        "sphere, noise 0.01": (lambda rng: sphere(16_384, rng, 0.01), SPHERE[:16]),
+        "flat square": (lambda rng: rng.random((16_384, 2)), Setup(2).closed_form(16).values),
+    }
+    for name, (draw, true) in clouds.items():
+        found = (es.spectrum(draw(np.random.default_rng(seed)), 16) for seed in SEEDS)
+        yield _row(f"{name}, 16,384 points", [_error(each.values, true) for each in found])
+    corners = np.array(list(itertools.product([0.0, 1.0], repeat=3)))
+    error = _error(es.spectrum(corners, 10, faces=ConvexHull(corners).simplices).values, CUBE)
+    yield "a cube of 12 triangles", f"{error:.3%}", "", ""
+
+
+def speed_suite() -> Iterator[Row]:
+    """From points on the sphere to 20 eigenpairs, on one thread."""
+    import robust_laplacian
+
+    points, found = sphere(100_000, np.random.default_rng(SEEDS[0])), {}
+
+    def ours() -> None:
+        found["ours"] = es.spectrum(points, 20).values
+
+    def theirs() -> None:
+        laplacian, mass = robust_laplacian.point_cloud_laplacian(points)
+        found["theirs"] = np.sort(eigsh(laplacian, 20, mass, sigma=-1e-8, tol=1e-7)[0])
+
+    with threadpool_limits(1):
+        es.spectrum(points[:5000], 20)
+        times = best_time(ours, 4), best_time(theirs, 10)
+    yield faster("100,000 points", times[0], "robust_laplacian with `eigsh`", times[1])
+    near, far = (_error(values, SPHERE) for values in found.values())
+    yield "their largest error", f"{near:.3%}", f"{far:.1%}", f"{far / near:,.0f}× as accurate"
+
+
+def million_suite() -> Iterator[Row]:
+    setup = """
+import numpy as np
+import eigensweep as es
+points = np.random.default_rng(1000).normal(size=(10**6, 3))
+points /= np.linalg.norm(points, axis=1, keepdims=True)"""
+    seconds, memory = fresh_process(setup, "es.spectrum(points, 20)")
+    yield f"a million points, in {memory:.2f} GB", duration(seconds), "", ""
