@@ -179,3 +179,8 @@ def test_the_choice_sets_outliers_aside_and_lets_order_break_a_tie():
     tried = {name: dict(zip(keys, row, strict=True), r2=np.nan) for name, row in rows.items()}
     assert choose(tried)[0] == "b"
     assert [len(doubts(scores, tried["a"])) for scores in tried.values()] == [0, 0, 1, 1]
+
+
+def test_the_true_coordinates_of_a_noisy_roll_are_in_order():
+    points, truth = sheet("swiss_roll", 1000, 0.6, 0)
+    assert Geodesics(Cloud(points)).order(truth) > 0.98

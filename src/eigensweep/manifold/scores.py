@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from eigensweep.graphs.search import nearest_neighbors, target_spans
 from eigensweep.manifold.cloud import Cloud
-from eigensweep.manifold.neighborhoods import nearest
+from eigensweep.manifold.neighborhoods import Patches, nearest, without_shortcuts
 
 MOST_SCORED = 2000
 # Paths run through a graph with so many neighbours. About so many of them are compared.
@@ -44,7 +44,10 @@ def neighbor_scores(
 
 
 class Geodesics:
-    """The lengths of paths among a sample of the points, along their 15-neighbour graph."""
+    """The lengths of paths among a sample of the points, along their 15-neighbour graph.
+
+    On a sheet it lacks the edges across folds, which would count against a right unrolling.
+    """
 
     def __init__(self, given: Cloud, *, every_pair: bool = False) -> None:
         (cloud, copy_of), size = given.distinct(), len(given)
@@ -54,6 +57,8 @@ class Geodesics:
         self.lengths = np.zeros((1, 1))
         if len(cloud) > 1:
             near, nodes = nearest(cloud, PATH_NEIGHBORS), copy_of[self.sample]
+            if Patches(cloud.points).thin_dimension(2) == 2:
+                near = without_shortcuts(cloud.points, near, 2)
             graph = near.graph(near.distances)
             self.lengths = np.array([dijkstra(graph, indices=i)[nodes] for i in nodes[:sources]])
 

@@ -35,7 +35,7 @@ class Picture:
 
     def draw(self, axes: Any, palette: dict[str, Any], columns: int) -> PathCollection:
         dots = _scatter(axes, _leading(self.embedding, 2), self.colors, palette, columns)
-        axes.set(xticks=[], yticks=[], box_aspect=0.85 if columns < 3 else 0.7)
+        axes.set(xticks=[], yticks=[], box_aspect=_panel_aspect(columns))
         axes.set_aspect("equal", "datalim")
         axes.spines[:].set(visible=True, color="0.8")
         r2, trust, order = (self.scores[key] for key in ("r2", "trustworthiness", "order"))
@@ -45,8 +45,14 @@ class Picture:
         axes.set_title("\n".join(lines), fontsize=size, pad=3, y=1)
         if reasons := self.scores.get("doubts"):
             warning = whole(f"do not trust {distrusted(reasons)}", 120 // columns)
-            axes.set_xlabel(warning, color=DOUBT, fontsize=size, labelpad=1)
+            backing = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
+            style = {"color": DOUBT, "fontsize": size, "bbox": backing, "in_layout": False}
+            axes.text(0.5, 0.03, warning, ha="center", transform=axes.transAxes, **style)
         return dots
+
+
+def _panel_aspect(columns: int) -> float:
+    return 0.85 if columns < 3 else 0.7
 
 
 def gallery_figure(study: StoredStudy) -> Figure:
@@ -57,7 +63,9 @@ def gallery_figure(study: StoredStudy) -> Figure:
         rows = table[table["variant"] == number + 1] if "variant" in table else table
         automatic = {key: "auto" for key in ("width", "neighbors") if not choices[key]}
         title = label(choices | automatic, swept)
-        title += f", ({scores['method_used']})" * (choices["method"] == "auto")
+        if choices["method"] == "auto":
+            title = title.replace("method auto", f"method auto: {scores['method_used']}")
+            title += f", {NAMES[scores['method_used']]}" * ("method" not in swept)
         colors = study.arrays(f"picture {number}").get("colors")
         pictures.append(Picture(title, rows.filter(regex=r"^x\d+$").to_numpy(), colors, scores))
     palette = _palette([picture.colors for picture in pictures])
@@ -66,9 +74,9 @@ def gallery_figure(study: StoredStudy) -> Figure:
         return _before_and_after(pictures[0], study.arrays("picture 0"), pca, palette)
     # The innermost sweep gets a row to itself.
     columns = len(study.config[swept[-1]])
-    columns = min(len(pictures), columns if 2 < columns <= 6 else 4)
-    rows, lines = math.ceil(len(pictures) / columns), pictures[0].title.count(", ") + 3
-    height = 0.2 + rows * (0.7 * WIDTH / columns + 0.13 * lines)
+    columns = 2 if len(pictures) == 4 else min(len(pictures), columns if 2 < columns <= 6 else 4)
+    rows, lines = math.ceil(len(pictures) / columns), max(p.title.count(", ") for p in pictures) + 2
+    height = 0.2 + rows * (_panel_aspect(columns) * WIDTH / columns + 0.16 * lines)
     figure = Figure((WIDTH, height), layout="constrained")
     for place, picture in enumerate(pictures, start=1):
         picture.draw(figure.add_subplot(rows, columns, place), palette, columns)
