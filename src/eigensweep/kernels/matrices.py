@@ -14,6 +14,7 @@ from eigensweep.graphs.adjacency import (
     checked_weights,
     square_matrix,
 )
+from eigensweep.graphs.graph import is_connected
 from eigensweep.graphs.ids import rows_of
 from eigensweep.threads import spans
 
@@ -136,14 +137,9 @@ def inverse_beta(beta: Any) -> float:
 
 def components(weights: Weights) -> Iterator[tuple[np.ndarray, Weights]]:
     """The nodes and the weights of each component."""
-    if isinstance(weights, np.ndarray):
-        reached = frontier = (weights[0] > 0) | (np.arange(len(weights)) == 0)
-        while frontier.any() and not reached.all():
-            frontier = (frontier @ weights > 0) & ~reached
-            reached = reached | frontier
-        if reached.all():
-            yield np.arange(len(weights)), weights
-            return
+    if isinstance(weights, np.ndarray) and is_connected(weights):
+        yield np.arange(len(weights)), weights
+        return
     count, labels = connected_components(sparse.csr_array(weights), connection="strong")
     order = np.argsort(labels, kind="stable")
     for nodes in np.split(order, np.cumsum(np.bincount(labels))[:-1]):

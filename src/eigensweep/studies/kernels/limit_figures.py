@@ -7,6 +7,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from eigensweep.kernels.distances import resistance_factor
 from eigensweep.plots.matrices import label_matrix
 from eigensweep.plots.style import WIDTH, color
 from eigensweep.studies.stored import StoredStudy
@@ -28,7 +29,12 @@ def limits_figure(study: StoredStudy) -> Figure:
     ):
         left.plot(np.full(len(end), beta), end, "o", color=shade, markersize=2.5, label=name)
         right.loglog(betas, gaps, "o-", color=shade, markersize=2.5, label=f"from the {name}")
-    scaled = "from a multiple of it"
+    if (factor := resistance_factor(betas[-1], int(limits["size"]))) > 1.5:
+        scaled_end, name = factor * limits["ends"][pairs][1], f"{factor:.3g} × resistance"
+        left.plot(
+            np.full(len(end), beta), scaled_end, "o", color=color(2), markersize=2.5, label=name
+        )
+    scaled = "from its expected multiple"
     right.loglog(betas, limits["gaps"][:, 2], "o--", color=color(2), markersize=2.5, label=scaled)
     left.set(xlabel=r"$\beta$", ylabel="generalised distance", title="pairs of nodes", yscale="log")
     right.set(xlabel=r"$\beta$", ylabel="relative difference", title="the whole matrix")

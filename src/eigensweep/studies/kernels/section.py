@@ -81,10 +81,12 @@ def _matrices(study: StoredStudy) -> tuple[str, str]:
     if (factor := resistance_factor(last["beta"], size)) < 1.05:
         findings += f", and from the resistances by {last['from_resistance']:.1%} at {end}."
     else:
-        # The factor is below 1.05 once β^(2/n) is over 16.
+        # β^(2/n) is then 1/16 and 16, and the factors are within 5% of 1.
+        power = round(0.6 * size)
         findings += (
-            f". On {size:,} connected nodes they would meet the resistances only near $beta = "
-            f"10^({round(0.6 * size)})$. At {end} they should be {number(factor)} times the "
-            f"resistances, and differ from that by {last['from_scaled_resistance']:.1%}."
+            f". Both limits depend on $beta^(2\\/n)$, so on {size:,} connected nodes they are "
+            f"reached only near $beta = 10^(-{power})$ and $10^({power})$. At {end} the distances "
+            f"should be {number(factor)} times the resistances, and differ from that by "
+            f"{last['from_scaled_resistance']:.1%}."
         )
     return results, findings

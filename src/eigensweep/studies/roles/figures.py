@@ -103,7 +103,7 @@ def roles_figure(study: StoredStudy) -> Figure:
     for place, roles in enumerate(sets, start=1):
         axes = figure.add_subplot(rows, columns, place, title=literal(roles.label))
         draw_edges(axes, roles.places, roles.edges)
-        roles.scatter(axes, roles.places, 1.2 / columns)
+        roles.scatter(axes, roles.places, np.clip(len(roles.places) / 300, 1.2, 3) / columns)
         name_nodes(axes, roles.places, roles.graph.ids)
         bare(axes)
         roles.legend(axes, described=columns == 1)
@@ -117,7 +117,7 @@ def components_figure(study: StoredStudy) -> Figure:
         figure.subplots(len(sets), 2, squeeze=False), sets, strict=True
     ):
         coordinates, shares = principal_components(roles.rows, 2)
-        roles.scatter(left, coordinates.round(12))
+        roles.scatter(left, coordinates.round(12), np.clip(len(coordinates) / 500, 1, 2))
         suffix = f"\n{literal(roles.label)}" if roles.label else ""
         left.set(
             title=f"by role: principal components{suffix}",

@@ -87,7 +87,9 @@ def _profiles(variant: StoredVariant) -> str:
     caption = f"The roles{f' with {text(variant.label)}' * bool(variant.label)}. "
     caption += "Numbers are medians, and the words compare a role with all nodes."
     caption += " `profiles.csv` has the rest." * (len(profiles) > MOST_ROLES)
-    return table(["role", "has", "nodes", *MEASURES.values(), *texts.values()], rows, caption)
+    header = ["role", "has", "nodes", "degree", "neighbours' \\ degree", "clustering"]
+    # Justified, the words in a narrow column would gape.
+    return f"#[#set par(justify: false)\n{table([*header, *texts.values()], rows, caption)}]"
 
 
 def _findings(variant: StoredVariant) -> str:
