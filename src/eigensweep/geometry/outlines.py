@@ -27,10 +27,10 @@ def mended(parts: Sequence[shapely.Polygon]) -> tuple[list[shapely.Polygon], int
     """Valid polygons, and how many were not. No repair may change an area."""
     if not parts:
         raise ValueError("it holds no polygon")
-    valid = []
+    valid, slack = [], SEAM * sum(shapely.area(parts))
     for number, part in enumerate(parts, start=1):
         repaired = [part] if part.is_valid else polygons_in([shapely.make_valid(part)])[0]
-        if not repaired or not abs(sum(shapely.area(repaired)) - part.area) <= SEAM * part.area:
+        if not repaired or not abs(sum(shapely.area(repaired)) - part.area) <= slack:
             reason = re.sub(r"\[(\S+) (\S+)]", r" at (\1, \2)", shapely.is_valid_reason(part))
             which = f"polygon {number}" if len(parts) > 1 else "the polygon"
             raise ValueError(f"{which} is not valid: {reason.lower()}")

@@ -152,7 +152,7 @@ def _parse(text: str, separator: str, remarks: list[tuple[int, str]], names: str
 
     def row_name(place: int) -> str:
         below = (row for row in _rows(text, separator) if row.line >= start)
-        return str(next(islice(below, place + count - len(table), None)))
+        return str(next(islice(below, place, None)))
 
     cells = header.cells if header else []
     cells = [""] * (len(cells) == width - 1 > 0) + cells  # R gives its row names no heading
@@ -160,7 +160,6 @@ def _parse(text: str, separator: str, remarks: list[tuple[int, str]], names: str
         not any(cells[i : i + 1]) and not pc.max(pc.binary_length(column)).as_py()
         for i, column in enumerate(columns)
     ]
-    count = len(columns[0])
     table = Table(
         [cell for cell, blank in zip(cells, is_blank, strict=False) if not blank],
         [column for column, blank in zip(columns, is_blank, strict=True) if not blank],
@@ -214,18 +213,23 @@ def _columns(text: str, separator: str, start: int, width: int) -> list[pa.Chunk
     offset = sum(len(match[0]) for match in islice(re.finditer(rb".*\n", content), start))
     has_quotes = b'"' in content
     try:
-        table = arrow.read_csv(
+        batches = arrow.open_csv(
             pa.py_buffer(content).slice(offset),
-            arrow.ReadOptions(column_names=names, block_size=2**24, use_threads=False),
+            arrow.ReadOptions(column_names=names, block_size=2**22, use_threads=False),
             arrow.ParseOptions(delimiter=separator, newlines_in_values=has_quotes),
             arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
+        # Batch by batch, so that the cells are never held twice.
+        parts = [[pc.utf8_trim_whitespace(cells) for cells in batch.columns] for batch in batches]
     except pa.ArrowInvalid:
         for row in _rows(text, separator):
             if row.line >= start and len(row.cells) != width:
                 raise _Ragged(f"{row} does not have {width} cells as the others do") from None
         raise
-    if has_quotes and any(pc.any(pc.match_substring(c, "\n")).as_py() for c in table.columns):
+    columns = [pa.chunked_array(chunks) for chunks in zip(*parts, strict=True)]
+    if has_quotes and len(columns[0]) != len(
+        re.findall(rb"\n(?=.)", memoryview(content)[offset - 1 :])
+    ):
         for _ in _rows(text, separator, strict=True):  # Arrow lets a stray quote swallow lines
             pass
-    return [pc.utf8_trim_whitespace(column) for column in table.columns]
+    return columns

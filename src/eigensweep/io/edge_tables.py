@@ -53,6 +53,9 @@ def table_edges(table: Table, source: str, target: str, weight: str, start: str)
         again = (pc.equal(side, table.header[end]) for side, end in zip(sides, ends, strict=True))
         if (row := first_row(pc.and_(*again))) >= 0 and not optional:
             raise ValueError(f"{table.row_name(row)} repeats the header. Remove it")
+    elif weights is None and _counts_first(sides):
+        sides = [side[1:] for side in sides]
+        notes.append("the first line taken for the numbers of nodes and edges")
     if konect and konect[1] == "bip":  # whose two kinds of node are each numbered from 1
         sides = [
             pc.binary_join_element_wise(n, s, " ")
@@ -61,7 +64,9 @@ def table_edges(table: Table, source: str, target: str, weight: str, start: str)
         notes.append("two kinds of node, named left and right")
     ids, (sources, targets) = _numbered(sides)
     is_directed = bool(konect and konect[1] == "asym")
-    return Edges(ids, sources, targets, weights, notes, is_directed, table.row_name)
+    # Only a weight can be at fault from here on, and naming a row keeps the file's text alive.
+    row_name = None if weights is None else table.row_name
+    return Edges(ids, sources, targets, weights, notes, is_directed, row_name)
 
 
 def fill_weights(table: Table, place: int) -> str:
@@ -69,6 +74,14 @@ def fill_weights(table: Table, place: int) -> str:
     lacking = pc.equal(table.columns[place], "")
     table.columns[place] = pc.if_else(lacking, "1", table.columns[place])
     return counted(pc.sum(lacking).as_py(), "edge", "with no weight given 1")
+
+
+def _counts_first(sides: Sequence[pa.ChunkedArray]) -> bool:
+    """Whether the first row gives both counts exactly, in a list too long for that to be chance."""
+    nodes, edges = (side[0].as_py() for side in sides)
+    if len(sides[0]) < 50 or edges != str(len(sides[0]) - 1):
+        return False
+    return nodes == str(len(_numbered([side[1:] for side in sides])[0]))
 
 
 def _numbered(sides: Sequence[pa.ChunkedArray]) -> tuple[list[str], np.ndarray]:
@@ -81,7 +94,9 @@ def _numbered(sides: Sequence[pa.ChunkedArray]) -> tuple[list[str], np.ndarray]:
     )
     ranks = np.empty(len(ids), np.int32)
     ranks[order] = np.arange(len(ids))
-    places = np.concatenate([ranks[chunk.indices.to_numpy()] for chunk in coded.chunks])
+    places, end = np.empty(len(coded), np.int32), 0
+    for chunk in coded.chunks:
+        places[end : (end := end + len(chunk))] = ranks[chunk.indices.to_numpy()]
     return ids.take(order).to_numpy(zero_copy_only=False).tolist(), places.reshape(2, -1)
 
 

@@ -50,18 +50,18 @@ def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, size: int = MOST_BYTES + 1) -> bytes:
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     if path.stat().st_size <= MOST_BYTES:
         with opener(path, "rb") as file:
-            if len(content := file.read(MOST_BYTES + 1)) <= MOST_BYTES:
+            if len(content := file.read(size)) <= MOST_BYTES:
                 return content
     raise ValueError(f"it is over the limit of {MOST_BYTES / 1e6:.0f} MB")
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, size: int = MOST_BYTES + 1) -> str:
     """With one kind of line ending, and one spelling of each accented letter."""
-    content = read_bytes(path)
+    content = read_bytes(path, size)
     # Bytes that are not text stay visible and distinct, so that two ids never merge.
     text = content.decode(json.detect_encoding(content), errors="backslashreplace").rstrip("\0\x1a")
     if re.search(r"[\0-\x08\x0e-\x19]|\A%PDF-", text[:4096]):

@@ -25,6 +25,7 @@ class Network(NamedTuple):
     """Of each node, by its key in the file."""
     edges: list[tuple[Any, Any, dict[str, Any]]]
     is_directed: bool
+    skipped: tuple[str, ...] = ()
 
 
 def network_edges(network: Network, weight: str) -> Edges:
@@ -54,7 +55,7 @@ def network_edges(network: Network, weight: str) -> Edges:
     if name is not None:
         edges.notes = [f"weights from `{name}`", fill_weights(table, keys.index(name))]
         edges.weights = table.numbers([keys.index(name)])[:, 0]
-    edges.notes.append(unused([key for key in keys if key != name]))
+    edges.notes.append(unused([key for key in keys if key != name] + [*network.skipped]))
     if len(uses) < len(ids):
         edges.notes.append("nodes of one name told apart by their numbers")
     return edges
@@ -114,14 +115,20 @@ def xml(text: str) -> Network:
 def pajek(text: str) -> Network:
     names: dict[str, str] = {}
     edges: list[tuple[Any, Any, dict[str, Any]]] = []
-    is_directed = False
+    is_directed, skipped = False, list[str]()
     _, *parts = re.split(r"(?m)^ *\*(\w+)(.*)", re.sub(r"(?m)^%.*", "", text.replace("\t", " ")))
     for section, counts, body in zip(*[iter(parts)] * 3, strict=True):
         lines = filter(None, map(str.strip, body.split("\n")))
         rows = list(csv.reader(lines, delimiter=" ", skipinitialspace=True))
         is_directed |= section.lower().startswith(("arcs", "matrix")) and bool(rows)
         match section.lower():
-            case "vertices" if not names:
+            case "partition" | "vector" | "permutation" | "cluster" | "hierarchy":
+                skipped.append(f"*{section}{counts}")
+            case "vertices" if skipped and rows and len(rows[0]) == 1:
+                pass  # the values of such a section
+            case "vertices" if names:
+                raise ValueError("it holds several networks. Save one to a file of its own")
+            case "vertices":
                 require_nodes(size := int(counts.split()[0]))
                 names = {str(number): str(number) for number in range(1, size + 1)}
                 names |= {row[0]: row[1] for row in rows if len(row) > 1}
@@ -137,5 +144,5 @@ def pajek(text: str) -> Network:
                     for i, j in zip(*entries.nonzero(), strict=True)
                 ]
             case other if other != "network":
-                raise ValueError(f"its section *{section} is not part of one network")
-    return Network(names, edges, is_directed)
+                raise ValueError(f"its section *{section} is not read")
+    return Network(names, edges, is_directed, tuple(skipped))

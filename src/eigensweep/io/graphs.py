@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from scipy import sparse
 from scipy.io import mminfo, mmread
 
@@ -29,6 +30,12 @@ from eigensweep.io.files import (
 from eigensweep.io.headers import take_header
 from eigensweep.io.table_files import BINARY_TABLES, read_table
 
+# Each format's extensions, how its text begins, and its parser.
+_MARKUP = (
+    ((".graphml", ".gexf"), r"\A\s*<(\?xml|graphml|gexf)", graph_markup.xml),
+    ((".gml",), r"(?m)^[ \t]*graph\s*\[\s+(?!\w+ *=)", graph_markup.gml),
+    ((), r"(?im)^[ \t]*\*vertices\s", graph_markup.pajek),
+)
 _NODE = r"(node|vertex)(_?(id|name))?|id|name"
 # Each is preferred to those after it: Gephi's `Label` is a node's name.
 _LABEL_NAMES = ("role", "class|group|category|type", "label")
@@ -79,26 +86,23 @@ def read_graph(
         choice(merge, "merge", MERGES)
     with reading(path := Path(path), "graph"):
         columns = map(str, (source_column, target_column, weight_column))
-        return undirected(_edges(path, *columns), merge)
+        edges = _edges(path, *columns)
+        pa.default_memory_pool().release_unused()  # the cells, before the matrix takes as much
+        return undirected(edges, merge)
 
 
 def _edges(path: Path, source: str, target: str, weight: str) -> Edges:
     kind = suffix(path)
     if kind == ".npz":
         return _sparse_file(path, weight)
-    text = None if kind in BINARY_TABLES else read_text(path)
-    start = text[:4096] if text else ""
-    if text:
-        if kind == ".mtx" or start.startswith("%%MatrixMarket"):
-            return _matrix_market(text, weight)
-        if kind in (".graphml", ".gexf") or re.match(r"\s*<(\?xml|graphml|gexf)", start):
-            return graph_markup.network_edges(graph_markup.xml(text), weight)
-        if kind == ".gml" or re.search(r"(?m)^\s*graph\s*\[\s+(?!\w+ *=)", start):
-            return graph_markup.network_edges(graph_markup.gml(text), weight)
-        if re.search(r"(?im)^\s*\*vertices\s", start):
-            return graph_markup.network_edges(graph_markup.pajek(text), weight)
+    start = "" if kind in BINARY_TABLES else read_text(path, 4096)
+    if kind == ".mtx" or start.startswith("%%MatrixMarket"):
+        return _matrix_market(read_text(path), weight)
+    for kinds, signature, parse in _MARKUP:
+        if kind in kinds or re.search(signature, start):
+            return graph_markup.network_edges(parse(read_text(path)), weight)
     given = (source, target, "" if weight.casefold() == "none" else weight)
-    return table_edges(read_table(path, EDGE_NAMES, given, text), source, target, weight, start)
+    return table_edges(read_table(path, EDGE_NAMES, given), source, target, weight, start)
 
 
 def _square(shape: Any, first: int) -> list[str]:

@@ -89,6 +89,9 @@ def _numbers_the_columns(row: Row, typical: list[list[str]]) -> bool:
     corner, *rest = row.cells
     is_corner = is_named(corner, "id|name|index|sample|node")
     is_corner |= not corner and bool(typical[-1][0]) and all(map(str.isdigit, rest))
+    if len(rest) > 2 and not is_number(corner):
+        firsts = {cells[0] for cells in typical if cells is not row.cells}
+        is_corner |= _are_years(rest[-3:]) or firsts <= set(rest)
     if is_corner and len(set(rest)) == len(rest) > 1 and any(map(is_number, rest)):
         return True
     if row.cells != list(map(str, range(max(len(row.cells), 2)))):
@@ -102,6 +105,11 @@ def _numbers_the_columns(row: Row, typical: list[list[str]]) -> bool:
             "x and y"
         )
     return has_fractions or len(row.cells) > 3
+
+
+def _are_years(cells: list[str]) -> bool:
+    years = [int(cell) for cell in cells if re.fullmatch(r"(1[89]|20)[0-9]{2}", cell)]
+    return len(years) == 3 and years[2] - years[1] == years[1] - years[0] in (1, 5, 10)
 
 
 def paired(cells: Sequence[str]) -> tuple[str, list[int]]:
@@ -136,3 +144,5 @@ def settle_word_header(table: Table, names: str) -> None:
 def take_header(table: Table) -> None:
     table.header = [column[0].as_py().lstrip("#% ") for column in table.columns]
     table.columns, table.may_have_header = [column[1:] for column in table.columns], False
+    row_name = table.row_name
+    table.row_name = lambda row: row_name(row + 1)

@@ -29,7 +29,11 @@ def read_mesh(path: Path) -> tuple[np.ndarray, np.ndarray | None, list[str]]:
         declared = [int(n) for n in re.findall(r"^element +(?:vertex|face) +(\d+)", header, re.M)]
         require_size(max(declared, default=0))
         properties = re.findall(r"^property .*?(\S+)\s*$", header, re.M)
-        notes = [unused([p for p in properties if not re.fullmatch("[xyz]|vertex_ind.*", p)])]
+        notes = [
+            unused(
+                [p for p in dict.fromkeys(properties) if not re.fullmatch("[xyz]|vertex_ind.*", p)]
+            )
+        ]
     options: dict[str, Any] = {"maintain_order": True, "fix_texture": False, "skip_materials": True}
     scene = trimesh.load_scene(io.BytesIO(content), kind[1:], process=False, **options)
     parts = list(scene.geometry.values())
@@ -65,7 +69,7 @@ def _bare_obj(content: bytes) -> tuple[bytes, list[str]]:
             # A negative index counts back from here, and not, as in trimesh, from the file's end.
             corners = (int(corner.partition(b"/")[0]) for corner in rest.split())
             kept.append(b"f " + b" ".join(b"%d" % (i + (count + 1) * (i < 0)) for i in corners))
-    others = {key.decode() for key, _ in lines} - {"v", "f"}
+    others = {key.decode() for key, _ in lines} - {"v", "f", "g", "o", "s", "mtllib"}
     return b"\n".join(kept), [unused(sorted(others))]
 
 

@@ -16,6 +16,7 @@ from eigensweep.io.files import counted, listed, reading, require_size, suffix, 
 from eigensweep.io.meshes import MESHES, read_mesh
 from eigensweep.io.table_files import read_table
 
+LONGEST_LABEL = 200
 _ID = r"(.*_)?(id|name|index)|row|sample|unnamed.*"
 _COLOR = r"(.*_)?(colou?r|label|class|target|group|cluster|category)|red|green|blue"
 
@@ -84,6 +85,7 @@ def read_points(
         id_place, color_place, chosen = _roles(table, given, suffix(path))
         points, names = table.coordinates(chosen), table.names
         rest = sorted(set(range(len(names))) - {*id_place, *color_place, *chosen})
+        colors = _colors(table, *color_place) if color_place else None
         names_of = [names[i] for i in chosen]
         line = summary(
             counted(len(points), "point"),
@@ -96,7 +98,6 @@ def read_points(
             *table.notes,
         )
         ids = table.text(*id_place).to_pylist() if id_place else map(str, range(1, len(points) + 1))
-        colors = _colors(table, *color_place) if color_place else None
         return PointTable(list(ids), points, colors, names_of, faces, line)
 
 
@@ -171,5 +172,8 @@ def _colors(table: Table, place: int) -> np.ndarray:
     if place in table.numeric:
         with suppress(ValueError):
             return table.numbers([place])[:, 0]
-    # As objects: in an array of strings, every cell would be as wide as the longest.
-    return np.array(table.text(place).to_pylist(), dtype=object)
+    # In an array of strings, every label takes as much memory as the longest.
+    labels = table.text(place)
+    long = pc.sum(pc.greater(pc.utf8_length(labels), LONGEST_LABEL)).as_py()
+    table.notes.append(counted(long, "label", f"cut to {LONGEST_LABEL} characters"))
+    return np.array(pc.utf8_slice_codeunits(labels, 0, LONGEST_LABEL).to_pylist(), dtype=object)

@@ -11,7 +11,7 @@ import shapely
 from shapely.geometry import shape
 
 from eigensweep.geometry.outlines import as_domain, equal_area, mended, pieces, polygons_in
-from eigensweep.io.columns import is_number
+from eigensweep.io.columns import NUMBER
 from eigensweep.io.files import (
     UnknownFormat,
     counted,
@@ -142,12 +142,9 @@ def _shapefile(path: Path) -> _Shapes:
 
 
 def _vertices(path: Path, text: str | None) -> _Shapes:
-    title, is_airfoil = "", suffix(path) == ".dat"
+    note, is_airfoil = "", suffix(path) == ".dat"
     if is_airfoil and text:
-        # An airfoil's first line is its name, such as NACA 0012.
-        first, _, rest = text.partition("\n")
-        if re.search(r"\d", first) and not all(map(is_number, re.findall(r"[^\s,;|]+", first))):
-            title, text = "the first line taken for a title", f"\n{rest}"
+        text, note = _without_remarks(text)
     table = read_table(path, "|".join(axis for axes in _AXES for axis in axes), text=text)
     named = ([place for axis in axes for place in table.named(axis)[:1]] for axes in _AXES)
     places = next((pair for pair in named if len(pair) == 2), table.numeric)
@@ -156,13 +153,23 @@ def _vertices(path: Path, text: str | None) -> _Shapes:
     if is_airfoil and vertices[0].min() > 1 and vertices[0].sum() == len(vertices) - 1:
         upper, lower = np.split(vertices[1:], [int(vertices[0, 0])])
         if (upper[0] == lower[0]).all() or vertices[1:].max() < vertices[0].min():
-            vertices, title = np.vstack([upper[::-1], lower]), "an airfoil in Lednicer's layout"
-    notes = (
-        title,
-        table.unused([i for i in range(len(table.columns)) if i not in places]),
-        *table.notes,
-    )
+            vertices, note = np.vstack([upper[::-1], lower]), "an airfoil in Lednicer's layout"
+    rest = [place for place in range(len(table.columns)) if place not in places]
+    notes = (note, table.unused(rest), *table.notes)
     return _Shapes([_rings_polygon(vertices)], places[0] in table.named(_AXES[1][0]), notes)
+
+
+def _without_remarks(text: str) -> tuple[str, str]:
+    """An airfoil's points come between its name, such as NACA 0012, and any remarks."""
+    lines = text.split("\n")
+    pairs = [i for i, line in enumerate(lines) if re.fullmatch(rf"(\s*{NUMBER}(\s+|$)){{2}}", line)]
+    if len(pairs) < 3:
+        return text, ""
+    above = [i for i in range(pairs[0]) if re.search(r"\d", lines[i])]
+    below = [i for i in range(pairs[-1] + 1, len(lines)) if lines[i].strip()]
+    for place in above + below:
+        lines[place] = ""
+    return "\n".join(lines), counted(len(above + below), "line", "of title or remarks skipped")
 
 
 def _rings_polygon(vertices: np.ndarray) -> shapely.Polygon:

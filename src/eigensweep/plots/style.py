@@ -9,8 +9,10 @@ from typing import Any, TypeVar
 import matplotlib.style
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
 
 from eigensweep import places
+from eigensweep.plots.fonts import fonts_for
 
 T = TypeVar("T")
 
@@ -69,6 +71,15 @@ def house_style(own: Sequence[Path] | None = None) -> AbstractContextManager[Non
     return matplotlib.style.context(["default", STYLE, *own])
 
 
+def legible(draw: Callable[[T], Figure], subject: T) -> Figure:
+    """The drawing, made again with further fonts if its text needs them."""
+    figure, families = draw(subject), matplotlib.rcParams["font.family"]
+    if more := fonts_for((text.get_text() for text in figure.findobj(Text)), families)[0]:
+        with matplotlib.rc_context({"font.family": [*families, *more]}):
+            return draw(subject)
+    return figure
+
+
 def figure_files(
     drawings: Mapping[str, Callable[[T], Figure]], subject: T, style: Sequence[Path]
 ) -> Iterator[tuple[str, bytes]]:
@@ -79,7 +90,7 @@ def figure_files(
     }
     with house_style(style):
         for name, draw in drawings.items():
-            figure = draw(subject)
+            figure = legible(draw, subject)
             for extension, extra in options.items():
                 figure.savefig(buffer := io.BytesIO(), format=extension, **extra)
                 yield f"{name}.{extension}", buffer.getvalue()

@@ -1,5 +1,6 @@
 """Put the sections together and typeset them."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ import typst
 from eigensweep import __version__
 from eigensweep.report.markup import Section, paragraphs, string, text
 
+# Beyond Latin, Greek, Cyrillic and mathematics, for which Typst has fonts of its own.
+_OTHER_SCRIPTS = re.compile("[\u0500-\u1cff\u2400-\u27bf\u2c00-\U0001d3ff\U0001d800-\U0010ffff]")
 PREAMBLE = r"""
 #set document(title: "Experiments with graph Laplacians", date: none)
 #set page(paper: "a4", margin: (x: 2cm, y: 1.9cm), numbering: "1")
@@ -67,4 +70,10 @@ def report_pdf(sections: list[Section], readings: list[str], results: Path) -> b
         *(section.findings for section in sections),
     )
     root: Any = str(results.resolve())
-    return typst.compile(source.encode(), root=root, ignore_system_fonts=True)
+    if not _OTHER_SCRIPTS.search(source):
+        return typst.compile(source.encode(), root=root, ignore_system_fonts=True)
+    import matplotlib
+
+    # The machine's fonts, and the one that the figures have wherever they are drawn.
+    fonts: Any = [str(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans.ttf"))]
+    return typst.compile(source.encode(), root=root, font_paths=fonts)

@@ -10,7 +10,7 @@ from eigensweep.cache.keys import snapshot
 from eigensweep.config.fields import TEXT, name_or_file, one_of
 from eigensweep.io.arrays import array_bytes, sparse_arrays
 from eigensweep.studies.base import Study
-from eigensweep.studies.sources import once_a_run, user_files
+from eigensweep.studies.sources import once_a_run, reading_line, user_files
 
 if TYPE_CHECKING:
     from eigensweep.graphs.adjacency import NamedGraph
@@ -58,12 +58,8 @@ class GraphStudy(Study):
         return super().files() + user_files([self.graph], BUILT_IN)
 
     def readings(self) -> list[str]:
-        lines = super().readings()
-        if self.graph and self.graph not in BUILT_IN:
-            lines.append(f"{self.graph}: {self.load_graph().summary}")
-        if self.graph and (file := getattr(self, "labels", "")):
-            lines += [f"{file}: {line}" for line in _labels(self._graph_reading, file)[1]]
-        return lines
+        labels = getattr(self, "labels", "")
+        return super().readings() + (_lines(self._graph_reading, labels) if self.graph else [])
 
 
 @once_a_run
@@ -97,6 +93,13 @@ def _labels(reading: tuple[Any, ...], file: str) -> tuple[list[str], list[str]]:
 
         return [role for _, role in GALLERY[name]().nodes(data="role", default="")], []
     return [""] * len(ids), []
+
+
+@once_a_run
+def _lines(reading: tuple[Any, ...], file: str) -> list[str]:
+    graph, (labels, notes) = _graph(*reading), _labels(reading, file)
+    own = [] if reading[0] in BUILT_IN else [reading_line(reading[0], graph.summary, graph.ids)]
+    return own + [reading_line(file, note, labels) for note in notes]
 
 
 @once_a_run

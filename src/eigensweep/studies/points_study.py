@@ -10,7 +10,7 @@ from eigensweep.cache.keys import snapshot
 from eigensweep.config.fields import LIST, TEXT
 from eigensweep.io.arrays import array_bytes
 from eigensweep.studies.base import Study
-from eigensweep.studies.sources import once_a_run, user_files
+from eigensweep.studies.sources import once_a_run, reading_line, user_files
 
 if TYPE_CHECKING:
     from eigensweep.io.points import PointTable
@@ -39,7 +39,7 @@ class PointsStudy(Study):
         return super().files() + user_files(self.point_files())
 
     def readings(self) -> list[str]:
-        lines = [f"{name}: {self.load_points(name).summary}" for name in self.point_files()]
+        lines = [_line(*self._points_reading(name)) for name in self.point_files()]
         return super().readings() + lines
 
     def _points_reading(self, name: str) -> tuple[Any, ...]:
@@ -51,6 +51,13 @@ def _points(name: str, *keys: Any) -> "PointTable":
     from eigensweep.io.points import read_points
 
     return read_points(Path(name).expanduser(), *keys)
+
+
+@once_a_run
+def _line(*reading: Any) -> str:
+    table = _points(*reading)
+    labels = table.colors if table.colors is not None and table.colors.dtype == object else []
+    return reading_line(reading[0], table.summary, labels)
 
 
 @once_a_run

@@ -8,7 +8,7 @@ from pydantic import Field
 from eigensweep.config.fields import NUMBER, one_of
 from eigensweep.geometry.domains import DOMAINS
 from eigensweep.studies.base import Study
-from eigensweep.studies.sources import once_a_run, user_files
+from eigensweep.studies.sources import once_a_run, reading_line, user_files
 
 
 class ShapeStudy(Study):
@@ -31,8 +31,8 @@ class ShapeStudy(Study):
         return super().files() + user_files(self.shape_files())
 
     def readings(self) -> list[str]:
-        read = ((name, _polygon(name, self.projection, self.piece)) for name in self.shape_files())
-        return super().readings() + [f"{name}: {line}" for name, (_, line) in read]
+        lines = [_polygon(name, self.projection, self.piece)[1] for name in self.shape_files()]
+        return super().readings() + lines
 
 
 @once_a_run
@@ -41,4 +41,5 @@ def _polygon(name: str, projection: str, piece: int) -> tuple[str, str]:
     from eigensweep.io.polygons import read_polygon
 
     notes: list[str] = []
-    return read_polygon(Path(name).expanduser(), projection, piece, notes), notes[0]
+    wkt = read_polygon(Path(name).expanduser(), projection, piece, notes)
+    return wkt, reading_line(name, *notes)

@@ -1,5 +1,7 @@
 """Read each of the user's files once in a run."""
 
+import itertools
+import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from functools import wraps
 from pathlib import Path
@@ -12,6 +14,24 @@ READ: dict[tuple[Any, ...], Any] = {}
 
 def user_files(names: Iterable[str], built_in: Collection[str] = ()) -> list[Path]:
     return [Path(name).expanduser() for name in names if name and name not in built_in]
+
+
+def reading_line(file: str, summary: str, *texts: Iterable[str]) -> str:
+    """What was read from a file, and whether the machine can print the `texts` in it."""
+    line = f"{file}: {summary}"
+    everything = "".join(itertools.chain([line], *texts))
+    # Every font has Western letters, and a look at the fonts takes most of a second.
+    if everything.isascii() or max(everything) < "\u0180":
+        return line
+    from eigensweep.plots.fonts import fonts_for
+
+    if missing := fonts_for([everything], ["DejaVu Sans"])[1]:
+        name = unicodedata.name(missing[0], "unnamed").lower()
+        line += (
+            f"; no font on this machine has {len(missing):,} of its characters, such as "
+            f"{missing[0]} ({name}), which figures and the report show as boxes: install one"
+        )
+    return line
 
 
 def once(
