@@ -18,7 +18,7 @@ from eigensweep.studies.roles.tables import role_tables
 
 def main(study: Roles, shares: list[Path], weights: Path, names: Path) -> Files:
     given, named = read_weights(weights), json.loads(names.read_bytes())
-    ids, labels = np.array(named["ids"]), np.array(named["labels"])
+    ids, labels = (np.array(named[key], dtype=object) for key in ("ids", "labels"))
     embeddings, roles, profiles, scores, graphs = [], [], [], [], {}
     solved = zip(study.variants(), map(read_parquets, read_entries(shares)), strict=True)
     for number, (variant, rows) in enumerate(solved):

@@ -27,6 +27,8 @@ def mended(parts: Sequence[shapely.Polygon]) -> tuple[list[shapely.Polygon], int
     """Valid polygons, and how many were not. No repair may change an area."""
     if not parts:
         raise ValueError("it holds no polygon")
+    if not np.isfinite(shapely.get_coordinates(parts)).all():
+        raise ValueError("it has a coordinate that is not a finite number")
     valid, slack = [], SEAM * sum(shapely.area(parts))
     for number, part in enumerate(parts, start=1):
         repaired = [part] if part.is_valid else polygons_in([shapely.make_valid(part)])[0]

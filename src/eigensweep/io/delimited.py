@@ -49,9 +49,10 @@ def parse_table(text: str, names: str) -> Table:
     try:
         return _parse(text, separator, remarks, names)
     except _Ragged as fault:
-        # Editors leave separators at the ends of some lines, and people mix tabs with spaces.
+        # Some lines may end in a separator or a comment, and people mix tabs with spaces.
         with suppress(_Ragged):
-            return _parse(re.sub(rf"[{separator} ]+\n", "\n", text), separator, remarks, names)
+            trimmed = re.sub(rf"[ \t]# .*|(?<![{separator} ])[{separator} ]+(?=\n)", "", text)
+            return _parse(trimmed, separator, remarks, names)
         if separator == "\t":
             with suppress(_Ragged):
                 table = _parse(text, " ", remarks, names)
@@ -145,7 +146,7 @@ def _parse(text: str, separator: str, remarks: list[tuple[int, str]], names: str
     titles = [row for row in rows[:first] if row is not header]
     for row in titles:
         words = " ".join(row.cells).split()
-        if all(map(is_number, words)) or (
+        if all(map(is_number, words[: max(width, 2)])) or (
             len(words) <= width and occurs([w for w in words[:2] if not is_number(w)], columns[:2])
         ):
             raise _Ragged(f"{row} does not have {width} cells as the others do")

@@ -179,9 +179,7 @@ def _matrix(table: Table, weight: str) -> Edges | None:
     if table.named("|".join(WEIGHT_NAMES)) and len(table) + 1 != width:
         return None
     has_corner = bool(names) and (names[side] == "" or table.index is not None)
-    if names and (
-        len(table) + 1 == width or (has_corner and (width > 4 or side not in table.numeric))
-    ):
+    if has_corner or (names and len(table) + 1 == width):
         rows, columns = table.text(side).to_pylist(), [names[i] for i in body]
         if len(set(rows)) < len(rows) or len(set(columns)) < len(columns):
             return None
@@ -190,9 +188,17 @@ def _matrix(table: Table, weight: str) -> Edges | None:
             return _entries(table, rows, [place[row] for row in rows], weight)
         if not has_corner or not set(body) <= set(table.numeric):
             return None
-        # R rewrites the names of columns, but not those of rows.
-        if [re.sub(r"^X(?=\d)|\W", "", c) for c in columns] == [re.sub(r"\W", "", r) for r in rows]:
+        if list(map(_bare, rows)) == list(map(_bare, columns)):
             return _entries(table, rows, body, weight)
+        cells = {cell for i in body for cell in table.text(i).unique().to_pylist()}
+        is_marks = cells <= {"", "0", "1", "0.0", "1.0"}
+        if side in table.numeric and not is_marks:
+            return None  # a list of edges, with pandas' index or R's row names
+        if width <= 4 and not is_marks:
+            raise ValueError(
+                f"{listed(columns)} may be nodes, or the columns of an edge list. For a list, set "
+                "source_column and target_column; for nodes, list the edges instead"
+            )
         if set(rows) & set(columns):
             unmatched = listed(sorted(set(rows) ^ set(columns)))
             raise ValueError(
@@ -212,6 +218,11 @@ def _matrix(table: Table, weight: str) -> Edges | None:
     if width > 4 or (is_symmetric and (width > 3 or names)) or (width > 3 and not values.trace()):
         return _entries(table, table.names, list(range(width)), weight)
     return None
+
+
+def _bare(name: str) -> str:
+    """R rewrites the names of columns but not those of rows, and people vary their case."""
+    return re.sub(r"^x(?=\d)|\W", "", name.casefold())
 
 
 def _entries(table: Table, ids: list[str], places: list[int], weight: str) -> Edges:

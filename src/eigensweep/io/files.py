@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 MOST_BYTES = 200 * 10**6
 MOST_ROWS = 20 * 10**6
 MOST_CELLS = 200 * 10**6
@@ -17,7 +19,7 @@ FORMATS = {
     "graph": "edge lists and adjacency tables (text, xlsx, parquet), GML, GraphML, GEXF, Pajek, "
     "Matrix Market and SciPy's .npz",
     "labels": "tables (text, xlsx, parquet)",
-    "points": "tables (text, xlsx, parquet), .npy, PLY, OBJ, OFF, STL and PCD",
+    "points": "tables (text, xlsx, parquet), .npy, SciPy's .npz, PLY, OBJ, OFF, STL and PCD",
     "domain": "WKT, GeoJSON, shapefiles, airfoil .dat and tables of vertices (text, xlsx, parquet)",
 }
 
@@ -84,6 +86,15 @@ def require_small_archive(path: Path, most: int = MOST_BYTES) -> None:
             raise ValueError(
                 f"it unpacks to {size / 1e6:,.0f} MB, over the limit of {most / 1e6:,.0f} MB"
             )
+
+
+def sparse_shape(path: Path) -> list[int]:
+    """The shape that one of SciPy's .npz files declares."""
+    require_small_archive(path, most=8 * MOST_CELLS)
+    with np.load(path) as arrays:
+        if "format" not in arrays:
+            raise UnknownFormat
+        return arrays["shape"].tolist()
 
 
 def counted(count: Any, noun: str, rest: str = "") -> str:

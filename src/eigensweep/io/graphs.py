@@ -6,7 +6,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 from scipy import sparse
 from scipy.io import mminfo, mmread
@@ -17,13 +16,11 @@ from eigensweep.io import graph_markup
 from eigensweep.io.edge_tables import EDGE_NAMES, table_edges
 from eigensweep.io.edges import MERGES, Edges, matrix_edges, require_nodes, undirected
 from eigensweep.io.files import (
-    MOST_CELLS,
-    UnknownFormat,
     counted,
     listed,
     read_text,
     reading,
-    require_small_archive,
+    sparse_shape,
     suffix,
     summary,
 )
@@ -136,11 +133,7 @@ def _matrix_market(text: str, weight: str) -> Edges:
 
 
 def _sparse_file(path: Path, weight: str) -> Edges:
-    require_small_archive(path, most=8 * MOST_CELLS)
-    with np.load(path) as arrays:
-        if "format" not in arrays:
-            raise UnknownFormat
-        ids = _square(arrays["shape"].tolist(), first=0)
+    ids = _square(sparse_shape(path), first=0)
     matrix = sparse.coo_array(sparse.load_npz(path))
     matrix.sum_duplicates()  # as SciPy means them
     return matrix_edges(ids, matrix, weight, "")

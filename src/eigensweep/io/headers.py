@@ -57,13 +57,12 @@ def find_header(
                 break  # the rest of the table settles it
             # Below it, words in several columns of numbers are units. In one they may be a slip.
             return row, max(first, place + 1) if len(numeric) > 1 else place + 1
-    if first + 1 < len(rows) and _numbers_the_columns(rows[first], typical):
-        return rows[first], first + 1
+    # A spreadsheet's title fills its first cell alone.
     above = [
-        row
-        for row in rows[:first]
-        if may_head(row) and sum(map(bool, row.cells)) >= min(width - 1, 2)
+        row for row in rows[:first] if numeric and may_head(row) and any(row.cells[width > 1 :])
     ]
+    if not above and first + 1 < len(rows) and _numbers_the_columns(rows[first], typical):
+        return rows[first], first + 1
     # A comment is a header only by its names, as in SNAP's and NumPy's files.
     above = above or [
         row
@@ -88,10 +87,11 @@ def _numbers_the_columns(row: Row, typical: list[list[str]]) -> bool:
     """Whether a row of numbers heads columns: years, a matrix's nodes, or pandas' 0, 1, 2, …"""
     corner, *rest = row.cells
     is_corner = is_named(corner, "id|name|index|sample|node")
-    is_corner |= not corner and bool(typical[-1][0]) and all(map(str.isdigit, rest))
-    if len(rest) > 2 and not is_number(corner):
-        firsts = {cells[0] for cells in typical if cells is not row.cells}
-        is_corner |= _are_years(rest[-3:]) or firsts <= set(rest)
+    firsts = {cells[0] for cells in typical if cells is not row.cells}
+    if not corner:
+        is_corner = "" not in firsts and not any("." in c and is_number(c) for c in firsts)
+    elif len(rest) > 2 and not is_number(corner):
+        is_corner |= _are_years(rest[-3:]) or (len(firsts) > 2 and firsts <= set(rest))
     if is_corner and len(set(rest)) == len(rest) > 1 and any(map(is_number, rest)):
         return True
     if row.cells != list(map(str, range(max(len(row.cells), 2)))):
@@ -124,10 +124,12 @@ def paired(cells: Sequence[str]) -> tuple[str, list[int]]:
 
 def settle_word_header(table: Table, names: str) -> None:
     """In a table of words, the first row is a header if it names columns and is unlike the rest."""
-    if table.header or len(table) < 2:
-        return
     cells = [column[0].as_py() for column in table.columns]
-    if any(map(is_number, cells)):
+    if table.header or any(map(is_number, cells)):
+        return
+    if len(table) == 1:
+        if count_names(cells, names) > 1:
+            raise ValueError("it has no row below its header")
         return
     below = [column[1:] for column in table.columns]
     stem, pair = paired(cells)

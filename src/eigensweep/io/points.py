@@ -12,11 +12,20 @@ import pyarrow.compute as pc
 
 from eigensweep.checks import point_array
 from eigensweep.io.columns import Table
-from eigensweep.io.files import counted, listed, reading, require_size, suffix, summary
+from eigensweep.io.files import (
+    counted,
+    listed,
+    reading,
+    require_size,
+    sparse_shape,
+    suffix,
+    summary,
+)
 from eigensweep.io.meshes import MESHES, read_mesh
 from eigensweep.io.table_files import read_table
 
 LONGEST_LABEL = 200
+_ARRAYS = (".npy", ".npz")
 _ID = r"(.*_)?(id|name|index)|row|sample|unnamed.*"
 _COLOR = r"(.*_)?(colou?r|label|class|target|group|cluster|category)|red|green|blue"
 
@@ -49,7 +58,7 @@ def read_points(
     Parameters
     ----------
     path : path
-        A table (text, xlsx or parquet), or an .npy, PLY, OBJ, OFF, STL or PCD file.
+        A table (text, xlsx or parquet), or an .npy, sparse .npz, PLY, OBJ, OFF, STL or PCD file.
     columns, id_column, color_column
         By name, or by number from 1. What is not given is told from the file.
 
@@ -78,8 +87,8 @@ def read_points(
         if suffix(path) in MESHES:
             vertices, faces, notes = read_mesh(path)
             table = _array_table(vertices, ["x", "y", "z"], notes)
-        elif suffix(path) == ".npy":
-            table = _array_table(_mapped_array(path), [], [])
+        elif suffix(path) in _ARRAYS:
+            table = _array_table(_stored_array(path), [], [])
         else:
             table = read_table(path, f"[xyz]|{_ID}|{_COLOR}", given)
         id_place, color_place, chosen = _roles(table, given, suffix(path))
@@ -101,7 +110,12 @@ def read_points(
         return PointTable(list(ids), points, colors, names_of, faces, line)
 
 
-def _mapped_array(path: Path) -> np.ndarray:
+def _stored_array(path: Path) -> np.ndarray:
+    if suffix(path) == ".npz":
+        from scipy.sparse import load_npz
+
+        require_size(*sparse_shape(path))
+        return load_npz(path).toarray()
     try:
         array = np.load(path, mmap_mode="r")
     except (ValueError, OverflowError) as error:
@@ -122,6 +136,7 @@ def _roles(table: Table, given: list[str], kind: str) -> tuple[list[int], list[i
     taken = {*ids, *colors, *chosen}
     free = [i for i in range(len(table.columns)) if i not in taken]
     numeric = set(table.numeric)
+    free = [i for i in free if i in numeric or pc.max(pc.binary_length(table.columns[i])).as_py()]
 
     named = [table.index] * (table.index is not None) + table.named(_ID)
     named += [0] * (table.header[:1] == [""])
@@ -130,12 +145,13 @@ def _roles(table: Table, given: list[str], kind: str) -> tuple[list[int], list[i
     channels = table.named("[rgb]")
     marked = table.named(_COLOR) + channels * (len(channels) == 3)
     ids += [i for i in free if i in named] + [i for i in distinct if i not in marked]
-    is_array = kind == ".npy" or kind in MESHES
+    is_array = kind in _ARRAYS + MESHES
     is_axis = table.names[0] in ("x", "X") and chr(ord(table.names[0]) + 1) in table.names
     may_count = 0 in free and 0 in numeric and 0 not in marked and not (is_array or is_axis)
     if may_count and len(table.columns) > 1:
         with suppress(ValueError):
-            ids += [0] * bool((np.diff(table.numbers([0]), axis=0) == 1).all())
+            first = table.numbers([0])[:, 0]
+            ids += [0] * bool((first == round(first[0]) + np.arange(len(first))).all())
     colors += [i for i in free if i in marked and i not in ids] + [i for i in texts if i not in ids]
     if not chosen:
         chosen = [i for i in free if i not in ids + colors]

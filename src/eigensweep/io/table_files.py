@@ -33,7 +33,7 @@ def read_table(path: Path, names: str, given: Iterable[str] = (), text: str | No
         return _parquet(path)
     notes: list[str] = []
     if suffix(path) in BINARY_TABLES:
-        text, notes = _first_sheet(path)
+        text, notes = _largest_sheet(path)
     table = parse_table(read_text(path) if text is None else text, names)
     table.notes += notes
     first = {column[0].as_py().casefold() for column in table.columns}
@@ -46,24 +46,22 @@ def read_table(path: Path, names: str, given: Iterable[str] = (), text: str | No
     return table
 
 
-def _first_sheet(path: Path) -> tuple[str, list[str]]:
+def _largest_sheet(path: Path) -> tuple[str, list[str]]:
     """As text, so that titles and headers follow the same rule."""
     from python_calamine import CalamineWorkbook
 
     if suffix(path) != ".xls":
         require_small_archive(path)
     book = CalamineWorkbook.from_path(path)
-    for name in book.sheet_names:
-        if (sheet := book.get_sheet_by_name(name)).height:
-            require_size(sheet.total_height + 1, sheet.total_width + 1)
-            csv.writer(text := io.StringIO(), delimiter=";", lineterminator="\n").writerows(
-                [repr(cell).removesuffix(".0") if isinstance(cell, float) else cell for cell in row]
-                for row in sheet.to_python(skip_empty_area=False)
-            )
-            others = [other for other in book.sheet_names if other != name]
-            note = f"sheet {listed([name])}, not {listed(others)}" if others else ""
-            return unicodedata.normalize("NFC", text.getvalue()), [note]
-    raise ValueError("it is empty")
+    sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda s: s.height * s.width)
+    require_size(sheet.total_height + 1, sheet.total_width + 1)
+    csv.writer(text := io.StringIO(), delimiter=";", lineterminator="\n").writerows(
+        [repr(cell).removesuffix(".0") if isinstance(cell, float) else cell for cell in row]
+        for row in sheet.to_python(skip_empty_area=False)
+    )
+    others = [name for name in book.sheet_names if name != sheet.name]
+    note = f"sheet {listed([sheet.name])}, not {listed(others)}" if others else ""
+    return unicodedata.normalize("NFC", text.getvalue()), [note]
 
 
 def _parquet(path: Path) -> Table:
@@ -75,6 +73,7 @@ def _parquet(path: Path) -> Table:
     if not stored.num_rows:
         raise ValueError("it is empty")
     header = [re.sub(r"__index_level_\d+__", "", name) for name in stored.column_names]
+    header = [unicodedata.normalize("NFC", name) for name in header]
     table = Table(header, list(map(_plain, header, stored.columns)))
     match (stored.schema.pandas_metadata or {}).get("index_columns"):
         case [str(name), *_] if name in stored.column_names:
@@ -93,4 +92,8 @@ def _plain(name: str, column: pa.ChunkedArray) -> pa.ChunkedArray:
         return column
     if pa.types.is_nested(column.type):
         raise ValueError(f"column {name!r} holds lists or records. Give each value a column")
-    return pc.utf8_normalize(column.cast(pa.string()).fill_null(""), "NFC")
+    text = column.cast(pa.string()).fill_null("")
+    if pc.all(pc.string_is_ascii(text)).as_py():
+        return text
+    # Arrow's own utf8_normalize does not compose letters in older releases.
+    return pa.chunked_array([[unicodedata.normalize("NFC", cell) for cell in text.to_pylist()]])
