@@ -1,7 +1,7 @@
 """The one style of all figures, and their files."""
 
 import io
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -71,13 +71,17 @@ def house_style(own: Sequence[Path] | None = None) -> AbstractContextManager[Non
     return matplotlib.style.context(["default", STYLE, *own])
 
 
+def with_fonts_for(texts: Iterable[str]) -> AbstractContextManager[None]:
+    """Add to the style whichever of the machine's fonts these texts need."""
+    families = matplotlib.rcParams["font.family"]
+    return matplotlib.rc_context({"font.family": families + fonts_for(texts, families)[0]})
+
+
 def legible(draw: Callable[[T], Figure], subject: T) -> Figure:
     """The drawing, made again with further fonts if its text needs them."""
     figure, families = draw(subject), matplotlib.rcParams["font.family"]
-    if more := fonts_for((text.get_text() for text in figure.findobj(Text)), families)[0]:
-        with matplotlib.rc_context({"font.family": [*families, *more]}):
-            return draw(subject)
-    return figure
+    with with_fonts_for(text.get_text() for text in figure.findobj(Text)):
+        return figure if matplotlib.rcParams["font.family"] == families else draw(subject)
 
 
 def figure_files(

@@ -78,10 +78,10 @@ class StoredStudy(Mapping[str, pd.DataFrame]):
         figures = import_module(f"eigensweep.studies.{self.config['kind']}.figures").FIGURES
         if name not in figures:
             raise ValueError(f"{name!r} is none of this study's figures: {', '.join(figures)}")
-        from eigensweep.plots.style import house_style
+        from eigensweep.plots.style import house_style, legible
 
         with house_style():
-            return figures[name](self)
+            return legible(figures[name], self)
 
     @cached_property
     def settings(self) -> Any:
