@@ -19,6 +19,7 @@ SUITES = {
     "manifold": "manifold.manifold_suite",
     "roles": "roles.roles_suite",
     "kernels": "kernels.kernels_suite",
+    "reading": "reading.reading_suite",
     "interfaces": "interfaces.interfaces_suite",
     "requests": "requests.memory_requests",
     "coverage": "coverage.interval_coverage",

@@ -26,9 +26,9 @@ class _Single(NamedTuple):
     """In words, those that depend on the other options."""
 
 
-_GRAPH = "an edge list, .mtx, .graphml, .gml or .npz file, or a built-in name such as houses"
-_SHAPE = "a WKT, GeoJSON or vertex-list file, or a built-in name such as disk"
-_POINTS = "a table of points as text, .parquet or .npy, or a built-in name such as swiss_roll"
+_GRAPH = "a table of edges, a network or matrix file, or a built-in name such as houses"
+_SHAPE = "a WKT, GeoJSON, .shp, airfoil or vertex-list file, or a built-in name such as disk"
+_POINTS = "a table or array of points, a mesh or a scan, or a built-in name such as swiss_roll"
 _SINGLE = {
     "modes": _Single(
         "modes",

@@ -15,7 +15,7 @@ def test_both_studies_on_a_file_with_awkward_ids(project):
     project.configure(
         graph="my #graph.csv", studies={"r": {"kind": "roles"}, "k": {"kind": "kernels"}}
     )
-    project.run()
+    output = project.run()
 
     def table(name):
         return pd.read_csv(project.results / name, index_col=0, keep_default_na=False)
@@ -31,6 +31,9 @@ def test_both_studies_on_a_file_with_awkward_ids(project):
     assert stored.iloc[:, 0].tolist() == stored.columns[1:].tolist()
     assert set(stored.columns) == set(es.load(project.results / "r")["roles"]["node"]) == set(ids)
     assert "Roles in my #graph.csv" in project.report_text()
+    line = "my #graph.csv: 6 nodes, 4 edges, no weights"
+    assert output.count(line) == project.report_text().count(line) == 1
+    assert es.load(project.results / "r").record["read"] == [line]
 
 
 def test_a_graph_in_several_jobs_equals_the_library_and_follows_its_file(project):

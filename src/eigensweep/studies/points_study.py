@@ -56,8 +56,9 @@ def _points(name: str, *keys: Any) -> "PointTable":
 @once_a_run
 def _line(*reading: Any) -> str:
     table = _points(*reading)
-    labels = table.colors if table.colors is not None and table.colors.dtype == object else []
-    return reading_line(reading[0], table.summary, labels)
+    if table.colors is None or table.colors.dtype != object:
+        return reading_line(reading[0], table.summary)
+    return reading_line(reading[0], table.summary, table.colors)
 
 
 @once_a_run
