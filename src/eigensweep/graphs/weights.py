@@ -57,7 +57,11 @@ def _quadrature() -> tuple[np.ndarray, np.ndarray]:
 
 
 def _gaussian(cutoff: float) -> Kernel:
-    return Kernel(lambda squared_ratios: np.exp(-(cutoff**2) / 2 * squared_ratios))
+    def profile(squared_ratios: np.ndarray) -> np.ndarray:
+        exponents = -(cutoff**2) / 2 * squared_ratios
+        return np.exp(exponents, out=exponents)  # a fresh array costs more than the arithmetic
+
+    return Kernel(profile)
 
 
 KERNELS = {"indicator": Kernel(None), "gaussian": _gaussian(CUTOFF)}
