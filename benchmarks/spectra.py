@@ -48,7 +48,9 @@ def polygon_suite() -> Iterator[Row]:
         *((name, "dirichlet", 5) for name in ("lshape", "drum1", "drum2")),
     ]:
         setups = [Setup(8192, name, s, connect="voronoi", boundary=boundary) for s in SEEDS]
-        errors = [_error(sample_graph(s, 0, count).estimates, s.published(count)) for s in setups]
+        errors = [
+            _error(sample_graph(s, 0, count).estimates, s.limit.published(count)) for s in setups
+        ]
         yield _row(f"`{name}`, {boundary}, one graph of 8,192 points", errors)
 
 
@@ -67,7 +69,7 @@ def sweep_suite() -> Iterator[Row]:
                     {"m": setup.m, "components": graph.components, "spike": graph.spikes[-1]}
                     | {f"eigenvalue_{j}": x for j, x in enumerate(graph.estimates, start=1)}
                 )
-            true = setups[0].published(count)
+            true = setups[0].limit.published(count)
             table = eigenvalue_tables([Sweep("", setups, pd.DataFrame(rows))], true)[0]
             errors.append(_error(table["estimate"].to_numpy(), true))
             held += list(table["reference"].between(table["ci_low"], table["ci_high"])[true > 0])
@@ -90,7 +92,9 @@ def rate_suite() -> Iterator[Row]:
     sizes, means = 2 ** np.arange(10, 18), []
     for m in sizes.tolist():
         setups = [Setup(m, seed=seed, connect="voronoi") for seed in SEEDS]
-        means.append(np.mean([run_trial(s, 0, s.limit(4))["subspace_error"] for s in setups]))
+        means.append(
+            np.mean([run_trial(s, 0, s.limit.spectrum(4))["subspace_error"] for s in setups])
+        )
     slope = np.polyfit(np.log(sizes), np.log(means), 1)[0]
     yield "subspace error on the box", f"{means[0]:.4f} at 1,024", "", f"slope {slope:.2f} to 2^17"
 
@@ -100,7 +104,7 @@ def cloud_suite() -> Iterator[Row]:
     clouds: dict[str, tuple[Callable[[np.random.Generator], np.ndarray], np.ndarray]] = {
         "sphere": (lambda rng: sphere(16_384, rng), SPHERE[:16]),
         "sphere, noise 0.01": (lambda rng: sphere(16_384, rng, 0.01), SPHERE[:16]),
-        "flat square": (lambda rng: rng.random((16_384, 2)), Setup(2).closed_form(16).values),
+        "flat square": (lambda rng: rng.random((16_384, 2)), Setup(2).limit.closed_form(16).values),
     }
     for name, (draw, true) in clouds.items():
         found = (es.spectrum(draw(np.random.default_rng(seed)), 16) for seed in SEEDS)

@@ -62,7 +62,7 @@ from eigensweep.continuum.setup import Setup
 
 def half(first):
     for setup in (Setup(2**power) for power in range(5, 11)):
-        limit = setup.closed_form(4)
+        limit = setup.limit.closed_form(4)
         rows = [run_trial(setup, trial, limit) for trial in range(first, {trials}, 2)]
 """
     arithmetic = fresh_process(loop, "Pool(2).map(half, [0, 1])")[0]

@@ -19,7 +19,7 @@ def main(
     python: Path | None = None,
 ) -> Files:
     problem = with_files(problem, polygon, python)
-    limit = problem.limit(problem.count, read_mesh(reference))
+    limit = problem.limit.spectrum(problem.count, read_mesh(reference))
     assert limit is not None
     for seed in seeds:
         yield f"seed={seed}.parquet", number_parquet(run_trial(problem, seed, limit))

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from eigensweep.cache.job import write_blocks
 from eigensweep.cache.manifest import Files
+from eigensweep.continuum.limit import LimitProblem
 from eigensweep.continuum.reference import limit_spectrum
-from eigensweep.continuum.setup import LimitProblem
 from eigensweep.io.arrays import array_bytes
 from eigensweep.studies.domain_inputs import with_files
 

@@ -12,7 +12,7 @@ from eigensweep.studies.stored import StoredVariant
 
 
 def extrapolated(count, powers, factors, trials=4, **choices):
-    limit, sweeps = Setup(2, **choices).closed_form(count), []
+    limit, sweeps = Setup(2, **choices).limit.closed_form(count), []
     for factor in factors:
         setups = [Setup(2**power, bandwidth_factor=factor, **choices) for power in powers]
         rows = [run_trial(setup, seed, limit) for setup in setups for seed in range(trials)]

@@ -13,10 +13,11 @@ from scipy import integrate, linalg, stats
 from scipy.spatial.distance import cdist
 
 from eigensweep.config.files import read_settings
+from eigensweep.continuum.limit import LimitProblem
 from eigensweep.continuum.optimal import optimum
 from eigensweep.continuum.random_graph import build_graph, draw_points, limit_vectors, sample_graph
 from eigensweep.continuum.reference import limit_spectrum
-from eigensweep.continuum.setup import LimitProblem, Setup
+from eigensweep.continuum.setup import Setup
 from eigensweep.continuum.trial import run_trial
 from eigensweep.geometry.domain import eigenspaces
 from eigensweep.geometry.domains import domain
@@ -37,7 +38,7 @@ def function(expression):
 
 def miss(setup, count):
     """The largest relative error of the mean of an eigenspace."""
-    found, exact = sample_graph(setup, 0, count).estimates, setup.closed_form(count).values
+    found, exact = sample_graph(setup, 0, count).estimates, setup.limit.closed_form(count).values
     return max(abs(found[s].mean() / exact[s[0]] - 1) for s in eigenspaces(exact) if exact[s[0]])
 
 
@@ -92,13 +93,15 @@ def test_a_spheres_graph_nears_the_mean_over_a_cap_which_tends_to_the_limit(d):
     found = sample_graph(setup, 0, d + 2).estimates[1:].mean()
     assert found == pytest.approx(averaged(setup) * setup.continuum_unit, rel=0.025)
     assert averaged(huge) * huge.continuum_unit == pytest.approx(d, rel=1e-3)
-    assert setup.whole_closed_form(2).values.tolist() == [0] + [d] * (d + 1)
+    assert setup.limit.whole_closed_form(2).values.tolist() == [0] + [d] * (d + 1)
 
 
 @pytest.mark.parametrize("d", range(3, 7))
 def test_harmonics_are_orthogonal_eigenfunctions_on_evenly_drawn_points(d):
     shape, rng = domain(f"sphere{d}"), np.random.default_rng(0)
-    exact = Setup(9, f"sphere{d}").whole_closed_form((d + 1) * (d + 4) // 2 + 1)  # up to degree 3
+    exact = Setup(9, f"sphere{d}").limit.whole_closed_form(
+        (d + 1) * (d + 4) // 2 + 1
+    )  # up to degree 3
     points = sample(shape, "sobol", 2**16, rng)
     assert (
         np.abs(np.corrcoef(exact.functions(points)[:, 1:].T) - np.eye(len(exact.values) - 1)).max()
@@ -156,7 +159,7 @@ def test_weighted_references_match_a_closed_form():
     """For ρ = e^(ay) and p = q = 2 the modes in y have eigenvalues a² + (kπ)²."""
     line = Setup(9, "interval", density="5 * exp(1.5 * x)", normalization="random_walk")
     np.testing.assert_allclose(
-        line.closed_form(3).values, [0, 2.25 + np.pi**2, 2.25 + 4 * np.pi**2], rtol=1e-6
+        line.limit.closed_form(3).values, [0, 2.25 + np.pi**2, 2.25 + 4 * np.pi**2], rtol=1e-6
     )
     values = limit_spectrum(LimitProblem("box", False, (2, 2), 3, False, "exp(1.5 * y)")).values
     np.testing.assert_allclose(values[:3], [0, np.pi**2, 2.25 + np.pi**2], rtol=1e-5)
@@ -200,7 +203,7 @@ def test_a_users_kernel_has_the_moments_of_its_formula(d, edge):
 @pytest.mark.parametrize("normalization", ["unnormalized", "symmetric", "random_walk"])
 def test_each_error_equals_its_dense_formula(normalization, boundary):
     m, setup = 500, Setup(500, normalization=normalization, boundary=boundary)
-    limit, points, epsilon = setup.closed_form(4), draw_points(setup, 0), setup.epsilon
+    limit, points, epsilon = setup.limit.closed_form(4), draw_points(setup, 0), setup.epsilon
     weights = radius_weights(points, epsilon)
     kept = np.minimum(points, 1 - points).min(axis=1) >= epsilon / 2 * setup.dirichlet
     is_walk = normalization == "random_walk"
@@ -235,7 +238,7 @@ def test_each_error_equals_its_dense_formula(normalization, boundary):
 def test_errors_vanish_for_a_walk_whose_eigenvectors_are_skew():
     choices = {"density": "exp(2 * x * y + x^2)", "normalization": "density_corrected"}
     setup = Setup(2**14, "circle", sampler="sobol", given_degree=300, **choices)
-    assert run_trial(setup, 0, setup.closed_form(3))["l2_error"] < 0.003
+    assert run_trial(setup, 0, setup.limit.closed_form(3))["l2_error"] < 0.003
 
 
 def test_the_sphere_example_matches_the_published_errors_at_its_first_size():
@@ -244,7 +247,7 @@ def test_the_sphere_example_matches_the_published_errors_at_its_first_size():
     problems = list(sweep.problems(next(sweep.variants())))
     published = [0.45233, 0.41041, 0.37218, 0.33483]
     assert [problem.epsilon for problem in problems] == pytest.approx(published, rel=3e-3)
-    limit = problems[0].closed_form(9)
+    limit = problems[0].limit.closed_form(9)
     errors = [run_trial(problems[0], seed, limit)["eigenvalue_error"] for seed in range(16)]
     assert abs(np.mean(errors) - 0.0501) < 4 * stats.sem(errors)
 

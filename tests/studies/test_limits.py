@@ -9,9 +9,10 @@ from project import ROOT
 from scipy.linalg import eigh_tridiagonal
 
 from eigensweep.continuum import random_graph
+from eigensweep.continuum.limit import LimitProblem
 from eigensweep.continuum.random_graph import limit_vectors, sample_graph
 from eigensweep.continuum.reference import limit_spectrum
-from eigensweep.continuum.setup import LimitProblem, Setup
+from eigensweep.continuum.setup import Setup
 from eigensweep.geometry.domains import DOMAINS
 from eigensweep.geometry.sampling import SAMPLERS
 from eigensweep.graphs.normalizations import NORMALIZATIONS
@@ -34,7 +35,7 @@ def meshed(domain, dirichlet, powers):
 
 
 def limit(setup):
-    return setup.closed_form(4) or meshed(setup.domain, setup.dirichlet, setup.density_powers)
+    return setup.limit.closed_form(4) or meshed(setup.domain, setup.dirichlet, setup.density_powers)
 
 
 def log_error(setup):

@@ -74,7 +74,7 @@ def test_a_file_may_have_any_name_and_line_ends_and_hold_dataclasses(study):
 def test_an_error_function_sees_the_trial_and_cannot_change_it(study):
     source = "def gap(t):\n t.reference_values[:] += 1\n return t.values[1] - t.reference_values[1]"
     problem = first(study({"my.py": source}, errors=["l2", "my.py:gap"]))
-    rows = [run_trial(problem, 0, problem.closed_form(3)) for _ in range(2)]
+    rows = [run_trial(problem, 0, problem.limit.closed_form(3)) for _ in range(2)]
     assert rows[0] == rows[1]
     assert rows[0]["gap_error"] == pytest.approx(rows[0]["eigenvalue_2"] - np.pi**2 - 1)
 

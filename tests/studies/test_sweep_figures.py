@@ -31,7 +31,7 @@ def stored(folder, keys):
     entry = {"kind": "convergence", "domain": "interval", "sizes": [48, 96], "trials": 2}
     study = resolve({"studies": {"s": entry | {"eigenvectors": 3} | keys}})["s"]
     cells = (
-        [number_parquet(run_trial(p, seed, p.closed_form(3))) for seed in range(study.trials)]
+        [number_parquet(run_trial(p, seed, p.limit.closed_form(3))) for seed in range(study.trials)]
         for variant in study.variants()
         for p in study.problems(variant)
     )

@@ -10,7 +10,7 @@ from eigensweep.continuum.setup import Setup
 from eigensweep.continuum.trial import run_trial
 from eigensweep.studies.convergence import tables
 
-LIMIT = Setup(2).closed_form(4)
+LIMIT = Setup(2).limit.closed_form(4)
 # An independent dense computation: trials, then the mean and deviation of each error.
 DENSE_RUN = {
     32: (4000, 0.7579, 0.1408, 0.7697, 0.2055),

@@ -35,7 +35,7 @@ def study(**keys):
 )
 def test_the_limit_is_the_plain_laplacian_under_any_sampler(name, boundary, tolerance, sampler):
     setup = Setup(2048, name, sampler=sampler, connect="voronoi", boundary=boundary)
-    limit = setup.limit(3)
+    limit = setup.limit.spectrum(3)
     row = run_trial(setup, 0, limit)
     assert row["eigenvalue_error"] < tolerance
     assert row["l2_error"] < 0.02

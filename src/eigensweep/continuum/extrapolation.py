@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigensweep.continuum.connections import Bias, Term
+from eigensweep.continuum.connections.radius import Bias, Term
 from eigensweep.continuum.statistics import weighted_margin
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eigensweep.continuum.setup import SPARE_PAIRS, LimitProblem
+from eigensweep.continuum.limit import SPARE_PAIRS, LimitProblem
 from eigensweep.geometry.densities import density
 from eigensweep.geometry.domain import require_whole_eigenspaces
 from eigensweep.geometry.domains import domain as find_domain

@@ -14,7 +14,7 @@ def rehearse_errors(problem: Problem) -> None:
     rng, size, count = np.random.default_rng(0), min(problem.m, MOST_POINTS), problem.count
     points = sample(problem.shape, "uniform", size, rng)
     values, exact = np.arange(count) + float(problem.dirichlet), rng.normal(size=(size, count))
-    if limit := problem.closed_form(count):
+    if limit := problem.limit.closed_form(count):
         values, exact = limit.values, limit.functions(points)
     exact = unit_columns(exact)
     near = unit_columns(rng.normal(exact, 0.1 / size**0.5))

@@ -1,23 +1,20 @@
-"""The choices that turn a domain into a random graph, and the limit that they lead to."""
+"""The choices that turn a domain into a random graph."""
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any, Self
 
-import numpy as np
-
-from eigensweep.continuum.connections import CONNECTIONS, Connection
+from eigensweep.continuum.connections import CONNECTIONS
+from eigensweep.continuum.connections.radius import Connection
+from eigensweep.continuum.limit import Limit
 from eigensweep.formulas import evaluate
 from eigensweep.geometry.densities import LINEAR
-from eigensweep.geometry.domain import Domain, Spectrum, eigenspace_of
+from eigensweep.geometry.domain import Domain
 from eigensweep.geometry.domains import domain
-from eigensweep.geometry.published import published_values
 from eigensweep.graphs.weights import CUTOFF, Kernel, find_kernel, log_ball_volume
 
-# Computed beyond the last eigenpair that is asked for, to see where its eigenspace ends.
-SPARE_PAIRS = 4
 # The config keys that may be formulas in m, and the fields that get their values.
 FORMULAS = {"epsilon": "given_radius", "degree": "given_degree", "ambient_noise": "ambient_noise"}
 
@@ -141,51 +138,9 @@ class Setup:
         """(p, q) of this graph's limit; (0, 0) is −Δ."""
         return self.connection.density_powers(self) if self.uneven else (0, 0)
 
-    def closed_form(self, count: int) -> Spectrum | None:
-        """The limit's eigenpairs, if they need no mesh. A user's domain may know fewer."""
-        return _closed_form(self.shape, self.uneven, self.density_powers, count, self.dirichlet)
-
-    def whole_closed_form(self, count: int) -> Spectrum | None:
-        """The same, carried on to the end of the last eigenspace."""
-        asked = count + SPARE_PAIRS
-        while ample := self.closed_form(asked):
-            if len(ample.values) < count:
-                raise ValueError(
-                    f"it needs {count} eigenpairs, and {self.shape.title} gives {len(ample.values)}"
-                )
-            if (end := eigenspace_of(ample.values, count).stop) < asked:
-                return self.closed_form(end)
-            asked *= 2
-        return None
-
-    def limit(self, count: int, mesh: Mapping[str, np.ndarray] | None = None) -> Spectrum | None:
-        """At least `count` eigenpairs in whole eigenspaces, from a formula or a `MeshSpectrum`."""
-        if mesh is None:
-            return self.whole_closed_form(count)
-        from eigensweep.geometry.piecewise import MeshSpectrum
-
-        found = MeshSpectrum(**mesh).spectrum(eigenspace_of(mesh["values"], count).stop)
-        # A mesh's eigenvalues can be further from the truth than a Voronoi graph's.
-        better = self.published(len(found.values))
-        return replace(found, values=np.where(np.isnan(better), found.values, better))
-
-    def published(self, count: int) -> np.ndarray:
-        """The limit's eigenvalues from the literature, or NaN."""
-        name = "" if any(self.density_powers) else self.domain
-        return published_values(name, self.dirichlet, count)
-
-
-@cache
-def _closed_form(
-    shape: Domain, uneven: str, powers: tuple[float, float], count: int, dirichlet: bool
-) -> Spectrum | None:
-    if not any(powers):
-        return shape.spectrum(count, dirichlet)
-    if shape.picture != "curve":
-        return None
-    from eigensweep.continuum.curves import curve_spectrum
-
-    return curve_spectrum(shape, uneven, powers, count, dirichlet)
+    @property
+    def limit(self) -> Limit:
+        return Limit(self.domain, self.dirichlet, self.density_powers, self.uneven)
 
 
 @dataclass(frozen=True)
@@ -193,16 +148,3 @@ class Problem(Setup):
     """A random graph, and how many eigenpairs are asked of it."""
 
     count: int = 4
-
-
-@dataclass(frozen=True)
-class LimitProblem:
-    """−div(ρ^p ∇u) = λ ρ^q u for `powers` (p, q), where no formula solves it."""
-
-    domain: str
-    dirichlet: bool
-    powers: tuple[float, float]
-    count: int
-    whole: bool
-    """Whether to refuse a count that splits an eigenspace, so that no trial starts."""
-    density: str = LINEAR

@@ -8,7 +8,8 @@ from typing import TypeVar
 import numpy as np
 
 from eigensweep.cache.manifest import read_block
-from eigensweep.continuum.setup import LimitProblem, Problem
+from eigensweep.continuum.limit import LimitProblem
+from eigensweep.continuum.setup import Problem
 from eigensweep.io.arrays import read_arrays
 
 OnDomain = TypeVar("OnDomain", Problem, LimitProblem)

@@ -16,16 +16,14 @@ from eigensweep.continuum.setup import Problem, Setup
 from eigensweep.formulas import evaluate
 from eigensweep.geometry.domain import require_whole_eigenspaces
 from eigensweep.studies.base import Variant
-from eigensweep.studies.domain_keys import Slopes, name_or_python
-from eigensweep.studies.domain_study import (
-    DomainStudy,
-    Index,
-    Size,
+from eigensweep.studies.domain_checks import require_meshable
+from eigensweep.studies.domain_jobs import (
     mesh_references,
     on_domain,
-    require_meshable,
     solve_cost,
 )
+from eigensweep.studies.domain_keys import Slopes, name_or_python
+from eigensweep.studies.domain_study import DomainStudy, Index, Size
 from eigensweep.studies.python_files import names_python, python_definition, python_file
 
 MOST_TRIALS = 2_000_000
@@ -114,7 +112,7 @@ class Convergence(DomainStudy):
 
     def check(self, setup: Problem) -> None:
         count = setup.count
-        if spectrum := setup.whole_closed_form(count):
+        if spectrum := setup.limit.whole_closed_form(count):
             require_whole_eigenspaces(spectrum.values, count, setup.shape.title)
         else:
             require_meshable(setup, count)

@@ -33,9 +33,9 @@ def convergence_tables(
         choices = defined(variant, known.__getitem__)
         setups = [Setup.of(choices | {"m": m}) for m in study.sizes]
         rest = tuple(item for item in variant.items() if item[0] not in BANDWIDTH_KEYS)
-        reference = None if setups[0].closed_form(1) else next(mesh)
+        reference = None if setups[0].limit.closed_form(1) else next(mesh)
         if rest not in references:
-            limit = setups[0].limit(variant["eigenvectors"], read_mesh(reference))
+            limit = setups[0].limit.spectrum(variant["eigenvectors"], read_mesh(reference))
             assert limit is not None
             references[rest] = limit.values
         # A block may hold more trials than are asked for now.

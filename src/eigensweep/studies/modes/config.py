@@ -8,17 +8,16 @@ from pydantic import Field
 
 from eigensweep.cache.blocks import Computation
 from eigensweep.config.fields import LIST, SWEPT
-from eigensweep.continuum.setup import SPARE_PAIRS, Problem
+from eigensweep.continuum.limit import SPARE_PAIRS
+from eigensweep.continuum.setup import Problem
 from eigensweep.studies.base import Variant
-from eigensweep.studies.domain_study import (
-    DomainStudy,
-    Index,
-    Size,
+from eigensweep.studies.domain_checks import require_meshable
+from eigensweep.studies.domain_jobs import (
     mesh_references,
     on_domain,
-    require_meshable,
     solve_cost,
 )
+from eigensweep.studies.domain_study import DomainStudy, Index, Size
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,7 +48,7 @@ class Modes(DomainStudy):
     def check(self, setup: Problem) -> None:
         count = setup.count
         # Alignment needs the whole of the last eigenspace shown.
-        if spectrum := setup.whole_closed_form(count):
+        if spectrum := setup.limit.whole_closed_form(count):
             count = len(spectrum.values)
         elif self.finite_elements:
             require_meshable(setup, count)
@@ -82,5 +81,5 @@ class Modes(DomainStudy):
 
     def figure_scripts(self) -> list[str]:
         problems = (next(self.problems(variant)) for variant in self.variants())
-        compared = self.finite_elements or any(problem.closed_form(1) for problem in problems)
+        compared = self.finite_elements or any(problem.limit.closed_form(1) for problem in problems)
         return ["modes_plot", "modes_exact_plot"] if compared else ["modes_plot"]

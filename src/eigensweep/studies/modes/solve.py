@@ -13,7 +13,7 @@ Columns = dict[str, np.ndarray]
 @own_threads()
 def solve_modes(setup: Problem, mesh: Columns | None) -> tuple[Columns, Columns]:
     """A table with a row per point, and one with a row per eigenpair."""
-    limit = setup.limit(setup.count, mesh)
+    limit = setup.limit.spectrum(setup.count, mesh)
     count = len(limit.values) if limit else setup.count
     graph = sample_graph(setup, 0, count)
     vectors = {"q": graph.vectors}
@@ -21,7 +21,7 @@ def solve_modes(setup: Problem, mesh: Columns | None) -> tuple[Columns, Columns]
         "index": np.arange(1, count + 1),
         "graph_eigenvalue": graph.graph_values,
         "estimate": graph.estimates,
-        "reference": setup.published(count),
+        "reference": setup.limit.published(count),
         "spike": graph.spikes,
         "components": np.full(count, graph.components),
         "epsilon": np.full(count, setup.epsilon),
