@@ -15,8 +15,6 @@ import pytest
 import shapely
 from project import ROOT
 
-from eigensweep.io.polygons import read_polygon
-
 PROGRAM = """
 import eigensweep as es
 from pathlib import Path
@@ -114,11 +112,10 @@ def test_thousands_of_huge_embeddings_are_planned_at_once(tmp_path):
 
 
 def test_the_limit_on_vertices_is_exact(tmp_path):
-    def ring(count):
+    for count in (20_000, 20_001):
         turns = np.exp(2j * np.pi * np.arange(count) / count)
-        np.savetxt(tmp_path / "ring.txt", np.column_stack([turns.real, turns.imag]))
-        return shapely.from_wkt(read_polygon(tmp_path / "ring.txt"))
-
-    assert len(ring(20_000).exterior.coords) == 20_001
-    with pytest.raises(ValueError, match="20,001 vertices"):
-        ring(20_001)
+        np.savetxt(tmp_path / f"{count}.txt", np.column_stack([turns.real, turns.imag]))
+    calls = [f"read_polygon(Path('{count}.txt'))" for count in (20_000, 20_001)]
+    wkt, refusal = answers(tmp_path, calls)
+    assert len(shapely.from_wkt(wkt).exterior.coords) == 20_001
+    assert "20,001 vertices" in refusal

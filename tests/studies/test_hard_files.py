@@ -55,6 +55,21 @@ WRITTEN = {
     "net.dot": "digraph G {\n a -> b\n}",
     "net.json": '{"nodes": [1, 2],\n"links": [1, 2]}',
     "picture.png": "\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "net.adjlist": "0 1 2\n1 2 3\n2 3 4",
+    "net.lgl": "# a\nb 1\nc 2\n# b\nc 3",
+    "dimacs.txt": "c a path\np edge 3 2\ne 1 2\ne 2 3",
+    "pointer.csv": "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345",
+    "wide.net": "*Vertices 3 2\n*Matrix\n1 1\n1 0",
+    "modes.net": "*Vertices 3 2\n*Matrix\n1\n1",
+    "drawn.net": '*Vertices 3\n01 "a"\n02 "b"\n03 "c"\n*Edges\n1 2 c Blue\n2 3 2 c Red',
+    "relations.net": '*Vertices 3\n*Arcs :1 "likes"\n1 2\n*Arcs :2 "helps"\n2 3',
+    "infinite.gml": "graph [ node [ id 1 age -Inf ] node [ id 2 age NaN ] "
+    "edge [ source 1 target 2 ] ]",
+    "club.graphml": GRAPHML.format(
+        '<key id="d" for="node" attr.name="club"/><graph><edge source="a" target="b"/></graph>'
+    ),
+    "floats.csv": "source,target\n1,2.0\n2,3.0",
+    "cases.txt": "Ann bob\nbob ann",
     "hex.csv": "color,x,y\nred,0.5,1.5\n#ff0000,2.5,3.5\n#00ff00,4.5,0.5",
     "tags.csv": "#1,0.5,1.5\n#2,2.5,3.5\n#3,4.5,0.5",
     "years.csv": "country,1990,1995,2000\nChad,1.5,2.5,3.5\nPeru,2.5,0.5,1.5",
@@ -115,6 +130,8 @@ def test_the_resistance_along_a_path(file, name, keys, expected):
         ("iso.net", "a|b|c|d", "01 12"),
         ("plain.net", "a|b|c", "01 12"),
         ("sections.net", "Sam (1)|Sam (2)|3|4", "01 12 13"),
+        ("modes.net", "1|2|3", "02 12"),
+        ("drawn.net", "a|b|c", "01 12"),
         ("new.gexf", "a|b|c", "01 12"),
         ("blanklast.csv", "a|b|c|d", "01 12 23"),
         ("break.csv", "a|b|c", "01 12"),
@@ -164,7 +181,9 @@ def test_a_choice_is_a_question_that_a_key_settles(file, name, question, answer,
         ("stray.csv", "line 3 opens a quote"),
         ("joined.csv", "line 3.*repeats the header"),
         *((name, "not read.*GraphML") for name in ("page.html", "net.dot", "net.json")),
-        ("picture.png", "not read.*GraphML"),
+        *((name, "not read.*GraphML") for name in ("net.adjlist", "net.lgl", "dimacs.txt")),
+        *((name, "not read.*GraphML") for name in ("picture.png", "pointer.csv", "faces.obj")),
+        ("wide.net", "not 2 × 1, as it declares"),
     ],
 )
 def test_what_cannot_be_known_is_refused(file, name, message):
@@ -179,6 +198,11 @@ def test_what_cannot_be_known_is_refused(file, name, message):
         ("snap.txt", "1 loop dropped; 1 one-way edge made two-way"),
         ("both.csv", "weights from `weight`; not used: `count`"),
         ("twice.gml", "1 repeat merged"),
+        ("relations.net", "the relations `likes`, `helps` taken together"),
+        ("infinite.gml", "nodes' attributes not used: `age`"),
+        ("club.graphml", "nodes' attributes not used: `club`"),
+        ("floats.csv", "1 node kept apart from a look-alike, as in `2.0`, `2`"),
+        ("cases.txt", "1 node kept apart from a look-alike, as in `Ann`, `ann`"),
         ("disabled.txt", "1 line taken for comment"),
         ("titled.csv", "1 line above the table skipped"),
         ("counted.txt", "61 nodes, 60 edges, no weights; the first line taken for the numbers"),
@@ -229,6 +253,26 @@ def test_an_obj_keeps_its_vertices_across_textures_materials_and_objects(file):
     assert sorted(map(sorted, mesh.faces.tolist())) == [[0, 1, 2], [0, 1, 4], [0, 2, 3]]
 
 
+def test_an_off_file_has_any_polygons_and_all_that_it_declares(file):
+    corners = "".join(f"{x} {y} 0 9 9 9 1\n" for x, y in ["00", "20", "21", "12", "01", "30"])
+    text = f"COFF # a house and a porch\n6 2 0\n\n{corners}5 0 1 2 3 4\n"
+    mesh = es.read_points(file("house.off", text + "3 1 5 2 255 0 0\n"))
+    assert shapely.area(shapely.polygons(mesh.points[mesh.faces])).sum() == 3.5
+    with pytest.raises(ValueError, match="ends before"):
+        es.read_points(file("house.off", text))
+
+
+def test_a_scan_with_blanks_after_its_values(file):
+    header = "VERSION .7\nFIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nCOUNT 1 1 1\nWIDTH 2\nHEIGHT 1\n"
+    scan = es.read_points(file("s.pcd", header + "POINTS 2\nDATA ascii\n1 2  3 \n4 5 6 \n"))
+    assert scan.points.tolist() == [[1, 2, 3], [4, 5, 6]]
+
+
+def test_a_gap_is_named_with_its_column(file):
+    with pytest.raises(ValueError, match=r"line 3.*'' for a number in `power`"):
+        es.read_points(file("cars.csv", "mass,power\n1.5,2.5\n2.5,\n3.5,4.5"))
+
+
 @pytest.mark.parametrize("index", [[30, 10, 20], range(10, 40, 10)])
 def test_parquet_has_an_index_decimals_and_nulls(tmp_path, index):
     columns = {"a": [0.5, 1.5, 4.0], "price": list(map(Decimal, ["1.25", "2.50", "0.75"]))}
@@ -269,6 +313,8 @@ def test_degrees_are_projected(file, tmp_path):
     planar = pytest.approx((0.04, 0.2))
     assert measure(path := file("alps.json", shapely.to_geojson(box))) == on_sphere
     assert measure(path, "none") == planar
+    read_polygon(file("wide.json", shapely.to_geojson(shapely.box(0, 0, 9, 9))), notes=(line := []))
+    assert line[0].startswith("4 vertices")  # though the projected sides bend
     assert measure(file("alps.wkt", box.wkt)) == planar
     assert measure(file("alps.wkt", box.wkt), "equal_area") == on_sphere
     metres = box.__geo_interface__ | {"crs": {"properties": {"name": "EPSG:2056"}}}
@@ -291,12 +337,22 @@ def test_a_file_goes_before_a_built_in_name(file, tmp_path, monkeypatch, name):
     assert study.load_graph().ids == ["a", "b", "c"]
 
 
-def test_a_job_on_a_cluster_does_not_read_the_file_again(file, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("kind", "key", "name", "line"),
+    [
+        ("roles", "graph", "plain.net", "3 nodes, 2 edges"),
+        ("spectrum", "graph", "plain.net", "3 nodes, 2 edges"),
+        ("spectrum", "points", "cloud.ply", "60 points"),
+        ("embedding", "points", "cloud.ply", "60 points"),
+    ],
+)
+def test_a_study_has_its_line_and_no_job_reads_again(tmp_path, monkeypatch, kind, key, name, line):
     monkeypatch.chdir(tmp_path)
-    path = file("edges.txt", "a b\nb c")
-    study = resolve({"studies": {"mine": {"kind": "roles", "graph": "edges.txt"}}})["mine"]
+    (path := tmp_path / name).write_bytes((INPUTS / name).read_bytes())
+    study = resolve({"studies": {"mine": {"kind": kind, key: name}}})["mine"]
+    assert study.readings()[0].startswith(f"{name}: {line}")
     expected = study.sources(), study.readings(), [c.key for c in study.computations()]
-    sent = pickle.dumps(study)
+    sent = pickle.dumps(study)  # as to a job on a cluster
     sources.READ.clear()
     path.unlink()
     study = pickle.loads(sent)

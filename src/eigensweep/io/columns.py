@@ -74,7 +74,7 @@ class Table:
         for known, wanted in ((names, name), (folded, name.casefold()), (numbers, name)):
             if wanted in known:
                 return known.index(wanted)
-        raise ValueError(f"it has no column {name!r}, only {', '.join(names[:20])}")
+        raise ValueError(f"it has no column {name!r}, only {', '.join(names[:20]) or 'its ends'}")
 
     def named(self, pattern: str) -> list[int]:
         return [i for i, name in enumerate(self.header) if is_named(name, pattern)]
@@ -115,8 +115,8 @@ class Table:
                 values[:, slot] = pc.utf8_ltrim(column, "+").cast(pa.float64())
         if not (finite := np.isfinite(values)).all():
             row, slot = map(int, np.unravel_index(finite.argmin(), values.shape))
-            cell = self.text(places[slot])[row].as_py()
-            raise ValueError(f"{self.row_name(row)} has {cell[:30]!r} for a number")
+            cell, title = self.text(places[slot])[row].as_py(), self.title(places[slot])
+            raise ValueError(f"{self.row_name(row)} has {cell[:30]!r} for a number in {title}")
         if unusual:
             self._require_no_thousands(pa.chunked_array([c for u in unusual for c in u.chunks]))
         return values

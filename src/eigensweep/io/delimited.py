@@ -11,14 +11,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow
 
-from eigensweep.io.columns import Table, is_number, means_numbers
+from eigensweep.io.columns import Table, is_number
 from eigensweep.io.files import UnknownFormat, counted
-from eigensweep.io.headers import Row, count_names, find_header, occurs, settle_word_header
+from eigensweep.io.headers import (
+    Row,
+    count_names,
+    find_header,
+    numeric_columns,
+    occurs,
+    settle_word_header,
+)
 
-# XML and HTML, JSON, DOT, and the graph formats of UCINET, GUESS and VTK.
+# XML and HTML, JSON, DOT, the formats of UCINET, GUESS, VTK and DIMACS, and a Git LFS pointer.
 _MARKUP = re.compile(
     r"""\s*(<[?!]|<\w[^<]*(/>|</|>\s*\n\s*<\w+[^<]*(/>|</))|\{\s*"[^"]*"\s*:|\[\s*[\[{]"""
-    r"|((//|#).*\s+)*(strict\s+)?(di)?graph\b[^\n,]*\s*\{\s|dl\s+n\s*=|nodedef>|# vtk )",
+    r"|((//|#).*\s+)*(strict\s+)?(di)?graph\b[^\n,]*\s*\{\s|dl\s+n\s*=|nodedef>|# vtk "
+    r"|(c\b.*\n)*p [a-z]+ \d+ \d+\s+[ace] |version https://git-lfs)",
     re.IGNORECASE,
 )
 # A mark and then a space begins a comment. With no space it may also begin an id.
@@ -41,7 +49,8 @@ def parse_table(text: str, names: str) -> Table:
         raise UnknownFormat
     # Lines are blanked and never removed, so that each keeps its number.
     text = _QUOTED_COMMENT.sub("\n", _EMPTY.sub("\n", f"\n{text}\n"))
-    remarks = [(text.count("\n", 0, m.start() + 1), m[0]) for m in _COMMENT.finditer(_head(text))]
+    lines = enumerate(_head(text).split("\n"))
+    remarks = [(place, line) for place, line in lines if line.lstrip().startswith(("#", "%", "//"))]
     text = _quote_literals(_COMMENT.sub("\n", text))
     if text.isspace():
         raise ValueError("it is empty")
@@ -130,7 +139,7 @@ def _separator(head: str) -> str:
 
 
 def _parse(text: str, separator: str, remarks: list[tuple[int, str]], names: str) -> Table:
-    text, remarks, notes = _settle_marked(_spaced(text, separator), separator, remarks, names)
+    text, note = _settle_marked(_spaced(text, separator), separator, names)
     rows = list(_rows(_head(text), separator))
     comments = [
         row._replace(line=line)
@@ -165,7 +174,7 @@ def _parse(text: str, separator: str, remarks: list[tuple[int, str]], names: str
         [cell for cell, blank in zip(cells, is_blank, strict=False) if not blank],
         [column for column, blank in zip(columns, is_blank, strict=True) if not blank],
         row_name,
-        [*notes, counted(len(titles), "line", "above the table skipped")],
+        [note, counted(len(titles), "line", "above the table skipped")],
         decimal_commas=separator == ";",
     )
     if not table.columns:
@@ -174,15 +183,12 @@ def _parse(text: str, separator: str, remarks: list[tuple[int, str]], names: str
     return table
 
 
-def _settle_marked(
-    text: str, separator: str, remarks: list[tuple[int, str]], names: str
-) -> tuple[str, list[tuple[int, str]], list[str]]:
+def _settle_marked(text: str, separator: str, names: str) -> tuple[str, str]:
     """Lines such as `#red blue` are comments, unless they have the form of the table's rows."""
     if not (marked := [match[0] for match in islice(_MARKED.finditer(text), 5000)]):
-        return text, remarks, []
-    head = _head(text)
-    typical = _typical(list(_rows(head, separator)))
-    numeric = [i for i, cells in enumerate(zip(*typical, strict=True)) if means_numbers(cells)]
+        return text, ""
+    typical = _typical(list(_rows(_head(text), separator)))
+    numeric = numeric_columns(typical)
     alike = [
         row
         for line in marked
@@ -193,8 +199,7 @@ def _settle_marked(
     if alike and (
         2 * starts > len(typical) or any(f"{separator}{row.cells[0]}" in text for row in alike[:20])
     ):
-        return text, remarks, []
-    found = [(text.count("\n", 0, m.start() + 1), m[0]) for m in _MARKED.finditer(head)]
+        return text, ""
     for row in alike:
         if count_names(row.cells, names) < 2:
             line = text.count("\n", 0, text.index(row.cells[0]))
@@ -205,7 +210,7 @@ def _settle_marked(
     text, count = _MARKED.subn("\n", text)
     if text.isspace():
         raise ValueError("it has only comments")
-    return text, sorted(remarks + found), [counted(count, "line", "taken for comment")]
+    return text, counted(count, "line", "taken for comment")
 
 
 def _columns(text: str, separator: str, start: int, width: int) -> list[pa.ChunkedArray]:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from eigensweep.io.columns import Table, first_row
 from eigensweep.io.delimited import ATTRIBUTES
-from eigensweep.io.edges import WEIGHT_NAMES, Edges, choose_weight, matrix_edges
+from eigensweep.io.edges import WEIGHT_NAMES, Edges, choose_weight, matrix_edges, take_weights
 from eigensweep.io.files import counted, listed
 from eigensweep.io.headers import paired
 
@@ -42,11 +42,8 @@ def table_edges(table: Table, source: str, target: str, weight: str, start: str)
     place = _weight(table, others, weight, bool(konect), bool(optional))
     if place in ends:
         raise ValueError("it has a weight, but not both a source and a target")
-    notes = ["no weights" if place is None else f"weights from {table.title(place)}"]
-    if place is not None and optional:
-        notes.append(fill_weights(table, place))
+    weights, notes = take_weights(table, place, optional)
     notes += [table.unused([i for i in others if i != place]), *table.notes]
-    weights = None if place is None else table.numbers([place])[:, 0]
 
     sides = [table.ids(end) for end in ends]
     if table.header:
@@ -63,17 +60,21 @@ def table_edges(table: Table, source: str, target: str, weight: str, start: str)
         ]
         notes.append("two kinds of node, named left and right")
     ids, (sources, targets) = _numbered(sides)
+    notes.append(_look_alikes(ids))
     is_directed = bool(konect and konect[1] == "asym")
     # Only a weight can be at fault from here on, and naming a row keeps the file's text alive.
     row_name = None if weights is None else table.row_name
-    return Edges(ids, sources, targets, weights, notes, is_directed, row_name)
+    nodes = ids.to_numpy(zero_copy_only=False).tolist()
+    return Edges(nodes, sources, targets, weights, notes, is_directed, row_name)
 
 
-def fill_weights(table: Table, place: int) -> str:
-    """Give the weight 1 to each edge that lacks the attribute, and say so."""
-    lacking = pc.equal(table.columns[place], "")
-    table.columns[place] = pc.if_else(lacking, "1", table.columns[place])
-    return counted(pc.sum(lacking).as_py(), "edge", "with no weight given 1")
+def _look_alikes(ids: pa.Array) -> str:
+    """Ids stay as typed, but `Ann` beside `ann` is often a slip, and `1.0` beside `1` pandas'."""
+    plain = pc.replace_substring_regex(pc.utf8_lower(ids), r"\.0*$", "").dictionary_encode()
+    if not (extra := len(ids) - len(plain.dictionary)):
+        return ""
+    alike = ids.filter(pc.equal(plain.indices, pc.mode(plain.indices)[0]["mode"])).to_pylist()
+    return counted(extra, "node", f"kept apart from a look-alike, as in {listed(alike, 2)}")
 
 
 def _counts_first(sides: Sequence[pa.ChunkedArray]) -> bool:
@@ -84,7 +85,7 @@ def _counts_first(sides: Sequence[pa.ChunkedArray]) -> bool:
     return nodes == str(len(_numbered([side[1:] for side in sides])[0]))
 
 
-def _numbered(sides: Sequence[pa.ChunkedArray]) -> tuple[list[str], np.ndarray]:
+def _numbered(sides: Sequence[pa.ChunkedArray]) -> tuple[pa.Array, np.ndarray]:
     """Sorted, so that the order of the lines changes neither results nor cache keys."""
     coded = pa.chunked_array([chunk for side in sides for chunk in side.chunks]).dictionary_encode()
     ids = coded.chunks[-1].dictionary
@@ -97,7 +98,7 @@ def _numbered(sides: Sequence[pa.ChunkedArray]) -> tuple[list[str], np.ndarray]:
     places, end = np.empty(len(coded), np.int32), 0
     for chunk in coded.chunks:
         places[end : (end := end + len(chunk))] = ranks[chunk.indices.to_numpy()]
-    return ids.take(order).to_numpy(zero_copy_only=False).tolist(), places.reshape(2, -1)
+    return ids.take(order), places.reshape(2, -1)
 
 
 def _unpack_attributes(table: Table) -> bool:
@@ -146,29 +147,24 @@ def _ends(table: Table, source: str, target: str, come_first: bool, weight: str)
         )
     raise ValueError(
         f"which of {listed([table.names[i] for i in free], 12)} are the ends of an edge? "
-        "Set source_column and target_column"
+        "Set source_column and target_column. If the columns are nodes, empty the first heading"
     )
 
 
 def _weight(
     table: Table, others: list[int], given: str, konect: bool, optional: bool
 ) -> int | None:
-    if given:
-        return None if given.casefold() == "none" else table.find(given)
-    numeric = [i for i in others if i in table.numeric]
-    if not table.header:
+    if not table.header and not given:
+        numeric = [i for i in others if i in table.numeric]
         if len(numeric) > 1 and not konect:
             raise ValueError(
                 f"{table.row_name(0)} has {len(table.columns)} cells. Add a header that names "
                 "source, target and weight, or set weight_column to a column's number or to none"
             )
         return numeric[0] if numeric else None
-    if not others and table.named(WEIGHT_NAMES[0]):
-        return table.named(WEIGHT_NAMES[0])[0]
-    names = table.names
-    noun = "attribute" if optional else "column"
-    name = choose_weight([names[i] for i in others], [names[i] for i in numeric], noun)
-    return None if name is None else table.find(name)
+    # With nothing but its ends, a column named weight is one of them, which the caller refuses.
+    places = others or table.named(WEIGHT_NAMES[0])
+    return choose_weight(table, places, given, "attribute" if optional else "column")
 
 
 def _matrix(table: Table, weight: str) -> Edges | None:

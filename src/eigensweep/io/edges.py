@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+import pyarrow.compute as pc
 from scipy import sparse
 
 from eigensweep.graphs.adjacency import SYMMETRY_TOLERANCE, NamedGraph, narrow_indices
-from eigensweep.io.columns import is_named
+from eigensweep.io.columns import Table
 from eigensweep.io.files import counted, listed, summary
 
 MOST_NODES = 5 * 10**6
@@ -54,14 +55,15 @@ def matrix_edges(ids: list[str], matrix: sparse.coo_array, given: str, note: str
     return Edges(ids, matrix.row, matrix.col, values, [origin, note], True)
 
 
-def choose_weight(names: Sequence[str], numeric: Sequence[str], noun: str) -> str | None:
-    """Which of these columns or attributes is the weight, when the user has not said."""
-    for pattern in WEIGHT_NAMES:
-        if found := [name for name in names if is_named(name, pattern)]:
-            break
-    if len(found) == 1:
+def choose_weight(table: Table, places: Sequence[int], given: str, noun: str) -> int | None:
+    """Which of these columns or attributes is the weight. `given` is the user's `weight_column`."""
+    if given:
+        return None if given.casefold() == "none" else table.find(given)
+    named = ([i for i in table.named(pattern) if i in places] for pattern in WEIGHT_NAMES)
+    if len(found := next(filter(None, named), [])) == 1:
         return found[0]
-    doubtful = found or [name for name in numeric if not is_named(name, "(.*_)?(id|key|index)|")]
+    keys = table.named("(.*_)?(id|key|index)|")
+    doubtful = [table.header[i] for i in found or sorted({*table.numeric} & {*places} - {*keys})]
     if len(doubtful) == 1:
         raise ValueError(f"is {noun} {doubtful[0]!r} a weight? Set weight_column to it, or to none")
     if doubtful:
@@ -69,6 +71,20 @@ def choose_weight(names: Sequence[str], numeric: Sequence[str], noun: str) -> st
             f"which of {listed(doubtful, 12)} is the weight? Set weight_column to it, or to none"
         )
     return None
+
+
+def take_weights(
+    table: Table, place: int | None, optional: bool
+) -> tuple[np.ndarray | None, list[str]]:
+    """The weights, and notes on them. An edge that lacks an `optional` weight has 1."""
+    if place is None:
+        return None, ["no weights"]
+    notes = [f"weights from {table.title(place)}"]
+    if optional:
+        lacking = pc.equal(table.columns[place], "")
+        table.columns[place] = pc.if_else(lacking, "1", table.columns[place])
+        notes.append(counted(pc.sum(lacking).as_py(), "edge", "with no weight given 1"))
+    return table.numbers([place])[:, 0], notes
 
 
 def undirected(edges: Edges, merge: str | None) -> NamedGraph:

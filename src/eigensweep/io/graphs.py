@@ -31,7 +31,7 @@ from eigensweep.io.table_files import BINARY_TABLES, read_table
 _MARKUP = (
     ((".graphml", ".gexf"), r"\A\s*<(\?xml|graphml|gexf)", graph_markup.xml),
     ((".gml",), r"(?m)^[ \t]*graph\s*\[\s+(?!\w+ *=)", graph_markup.gml),
-    ((), r"(?im)^[ \t]*\*vertices\s", graph_markup.pajek),
+    ((".paj",), r"(?im)^[ \t]*\*vertices\s", graph_markup.pajek),
 )
 _NODE = r"(node|vertex)(_?(id|name))?|id|name"
 # Each is preferred to those after it: Gephi's `Label` is a node's name.
@@ -92,7 +92,7 @@ def _edges(path: Path, source: str, target: str, weight: str) -> Edges:
     kind = suffix(path)
     if kind == ".npz":
         return _sparse_file(path, weight)
-    start = "" if kind in BINARY_TABLES else read_text(path, 4096)
+    start = "" if kind in BINARY_TABLES else read_text(path, 2**16)
     if kind == ".mtx" or start.startswith("%%MatrixMarket"):
         return _matrix_market(read_text(path), weight)
     for kinds, signature, parse in _MARKUP:

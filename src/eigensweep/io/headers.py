@@ -23,6 +23,10 @@ def count_names(cells: Sequence[str], names: str) -> int:
     return sum(is_named(cell.lstrip("#% "), names) for cell in cells)
 
 
+def numeric_columns(rows: list[list[str]]) -> list[int]:
+    return [i for i, cells in enumerate(zip(*rows, strict=True)) if means_numbers(cells)]
+
+
 def occurs(words: Sequence[str], columns: Sequence[pa.ChunkedArray]) -> bool:
     wanted = pa.array(words, pa.string())
     return any(pc.any(pc.is_in(column, wanted)).as_py() for column in columns)
@@ -33,7 +37,7 @@ def find_header(
 ) -> tuple[Row | None, int]:
     """The header among the first rows or their comments, and the place of the first row of data."""
     width = len(typical[0])
-    numeric = [i for i, cells in enumerate(zip(*typical, strict=True)) if means_numbers(cells)]
+    numeric = numeric_columns(typical)
 
     def has_numbers(row: Row) -> bool:
         """A row with a slip or a gap counts too: as a header, it would vanish unnoticed."""

@@ -23,7 +23,9 @@ from eigensweep.io.files import (
 )
 from eigensweep.io.table_files import BINARY_TABLES, read_table
 
-_WKT = re.compile(r"\b(MULTI)?POLYGON\s*(ZM?|M)?\s*\([-+\d\s.,()eE]*\)", re.IGNORECASE)
+# Shapely parses WKT. This finds it in a CSV or a dump, by brackets within brackets.
+_RINGS = r"\((?:[\s,]*\([^()]*\))+\s*\)"
+_WKT = rf"(?i)\bPOLYGON[\sZM]*{_RINGS}|\bMULTIPOLYGON[\sZM]*\((?:[\s,]*{_RINGS})+\s*\)"
 _AXES = (("x", "y"), ("lon|long|lng|longitude", "lat|latitude"), ("easting", "northing"))
 # The usual names of longitude and latitude: WGS 84, NAD 83 and ETRS 89.
 _DEGREES = r"CRS84|\b(4326|4269|4258)\b"
@@ -34,6 +36,8 @@ class _Shapes(NamedTuple):
     in_degrees: bool = False
     """Whether the file says so, by its format or its names."""
     notes: tuple[str, ...] = ()
+    others: int = 0
+    """Points and lines that are not among the geometries."""
 
 
 def read_polygon(
@@ -51,15 +55,17 @@ def read_polygon(
         projects = fits and (
             projection == "equal_area" or (projection == "auto" and found.in_degrees)
         )
-        every = [equal_area(part) if projects else part for part in pieces(parts)]
-        every.sort(key=lambda part: (-part.area, part.bounds))
+        as_read = pieces(parts)
+        every = [equal_area(part) if projects else part for part in as_read]
         if piece > len(every):
             raise ValueError(f"piece is {piece}, and it has {counted(len(every), 'piece')}")
-        chosen = as_domain(every[piece - 1])
-    rings = len(chosen.interiors) + 1
+        order = sorted(range(len(every)), key=lambda i: (-every[i].area, every[i].bounds))
+        chosen = as_domain(every[place := order[piece - 1]])
+    rings = len(as_read[place].interiors) + 1
+    vertices = shapely.get_num_coordinates(as_read[place]) - rings
     left = 1 - chosen.area / sum(part.area for part in every)
     line = summary(
-        f"{counted(shapely.get_num_coordinates(chosen) - rings, 'vertex')}, area {chosen.area:.6g}",
+        f"{counted(vertices, 'vertex')}, area {chosen.area:.6g}",
         counted(rings - 1, "hole"),
         f"{len(parts):,} polygons united" * (len(parts) > len(every)),
         counted(
@@ -70,7 +76,7 @@ def read_polygon(
         "projected from longitude and latitude, with a degree of arc as the unit (see projection)"
         * projects,
         counted(repairs, "invalid polygon", "mended"),
-        counted(others, "other shape", "with no area left out"),
+        counted(others + found.others, "other shape", "with no area left out"),
         *found.notes,
     )
     if notes is not None:
@@ -86,26 +92,16 @@ def _shapes(path: Path) -> _Shapes:
     text = read_text(path)
     if text.lstrip().startswith(("{", "[")):
         return _geojson(json.loads(text))
-    if named := re.findall(r"POLYGON\s*(?:ZM?|M)?\s*\(\s*\(", text, re.IGNORECASE):
-        found = [_balanced(match[0]) for match in _WKT.finditer(text)]
-        if len(found) < len(named):
-            raise ValueError("its WKT holds something other than numbers between the brackets")
-        others = len(re.findall(r"(POINT|LINESTRING)[\sZM]*\(", text, re.IGNORECASE))
-        try:
-            return _Shapes(
-                shapely.from_wkt(found),
-                notes=(counted(others, "other shape", "with no area left out"),),
-            )
-        except shapely.errors.ShapelyError as error:
-            raise ValueError(str(error)) from None
-    return _vertices(path, text)
-
-
-def _balanced(wkt: str) -> str:
-    """Without the brackets that close a collection round it."""
-    for _ in range(wkt.count(")") - wkt.count("(")):
-        wkt = wkt.rpartition(")")[0]
-    return wkt
+    if not (named := re.findall(r"(?i)POLYGON[\sZM]*\(\s*\(", text)):
+        return _vertices(path, text)
+    if len(found := re.findall(_WKT, text)) < len(named):
+        raise ValueError("the brackets of its WKT do not match")
+    others = len(re.findall(r"(?i)(POINT|LINESTRING)[\sZM]*\(", text))
+    try:
+        with np.errstate(invalid="ignore"):  # a NaN is refused later
+            return _Shapes(shapely.from_wkt(found), others=others)
+    except shapely.errors.ShapelyError as error:
+        raise ValueError(f"its WKT is not valid ({error})") from None
 
 
 def _geojson(document: Any) -> _Shapes:

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from eigensweep.io.columns import Table
 from eigensweep.io.delimited import parse_table
 from eigensweep.io.files import (
+    UnknownFormat,
     listed,
     read_text,
     require_size,
@@ -22,6 +23,10 @@ from eigensweep.io.files import (
 from eigensweep.io.headers import take_header
 
 BINARY_TABLES = (".parquet", ".xlsx", ".xlsm", ".xls", ".ods")
+# Text that splits into cells, and yet is no table.
+_OTHER_TEXT = re.compile(
+    r"\.(adjlist|lgl|tgf|metis|[gs]6|gml|paj|mtx|obj|off|ply|stl|pcd|msh|(lib)?svm|ya?ml|toml|md|rtf)"
+)
 
 
 def read_table(path: Path, names: str, given: Iterable[str] = (), text: str | None = None) -> Table:
@@ -31,6 +36,8 @@ def read_table(path: Path, names: str, given: Iterable[str] = (), text: str | No
     """
     if suffix(path) == ".parquet":
         return _parquet(path)
+    if _OTHER_TEXT.fullmatch(suffix(path)):
+        raise UnknownFormat
     notes: list[str] = []
     if suffix(path) in BINARY_TABLES:
         text, notes = _largest_sheet(path)
