@@ -75,6 +75,7 @@ dependencies:
       - python-dateutil==4.0.0
       - python-neo-lzf==0.3.5
       - pyyaml==6.0.5
+      - qdldl==0.1.9.post1
       - referencing==0.37.0
       - requests==2.34.2
       - rpds-py==2026.9.1 ; python_full_version < '3.12'

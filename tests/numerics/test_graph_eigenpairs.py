@@ -14,6 +14,8 @@ from threadpoolctl import threadpool_limits
 
 import eigensweep as es
 from eigensweep.graphs import lanes
+from eigensweep.graphs.graph import StoredGraph
+from eigensweep.graphs.normalizations import symmetric
 from eigensweep.solvers import algebraic, lowest, methods
 from eigensweep.solvers.chebyshev import chebyshev
 from eigensweep.solvers.filters import Direct, Inverse
@@ -222,6 +224,24 @@ def test_the_compiled_recurrence_rounds_as_scipy_does(monkeypatch, kind, band):
     monkeypatch.delitem(sys.modules, "numba")
     monkeypatch.setattr(lanes, "COMPILED_FROM", np.inf)
     assert np.array_equal(compiled, operator.advance(*blocks[:2].copy(), *factors, blocks[2]))
+
+
+@pytest.mark.parametrize("width", [4, 7, 13])
+def test_the_compiled_product_rounds_as_scipy_does(width):
+    import numba  # noqa: F401
+
+    matrix = sparse.random_array((1001, 700), density=0.2, format="csr", rng=0)
+    block = np.random.default_rng(0).normal(size=(700, width))
+    assert np.array_equal(lanes.multiply(matrix, block), (matrix @ block).T)
+
+
+@pytest.mark.parametrize("count", [1, 5, 19])
+def test_a_large_factorisation_solves_for_every_row(count):
+    weights = sparse.csr_array(nx.adjacency_matrix(nx.grid_2d_graph(90, 70)), dtype=float)
+    laplacian = symmetric(StoredGraph(weights))
+    right = laplacian.apply(np.random.default_rng(0).normal(size=(count, 6300)))
+    algebraic.factorization(laplacian)(solution := right.copy())
+    np.testing.assert_allclose(laplacian.apply(solution), right, atol=1e-9)
 
 
 @pytest.mark.parametrize("normalization", ["unnormalized", "symmetric"])

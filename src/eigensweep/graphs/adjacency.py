@@ -58,23 +58,25 @@ def square_matrix(matrix: Any, name: str) -> sparse.csr_array:
 
 
 def checked_weights(weights: sparse.csr_array, nodes: Sequence[Hashable]) -> sparse.csr_array:
-    """Refuse weights that no undirected graph has, and drop loops."""
-    entries = weights.tocoo(copy=False)
-    wrong = np.flatnonzero(~(np.isfinite(entries.data) & (entries.data >= 0)))
-    if len(wrong):
-        i, j, value = entries.row[wrong[0]], entries.col[wrong[0]], entries.data[wrong[0]]
+    """Refuse weights, in canonical form, that no undirected graph has, and drop loops."""
+    least = weights.data.min(initial=1)
+    if not (least >= 0 and weights.data.max(initial=1) < np.inf):
+        entries = weights.tocoo()
+        wrong = np.argmin(np.isfinite(entries.data) & (entries.data >= 0))
+        i, j, value = entries.row[wrong], entries.col[wrong], entries.data[wrong]
         raise ValueError(
             f"the weight at ({nodes[i]!r}, {nodes[j]!r}) is {value}: "
             "weights must be finite and not negative"
         )
-    loops = (entries.row == entries.col) & (entries.data > 0)
-    if loops.any():
-        logger.warning("Dropped %d loop(s): a Laplacian does not depend on them.", loops.sum())
-        weights.data[loops] = 0
-    weights.eliminate_zeros()
-    difference = weights - weights.T
-    if difference.nnz:
-        excess = (difference - SYMMETRY_TOLERANCE * weights).tocoo()
+    if loops := np.count_nonzero(weights.diagonal()):
+        logger.warning("Dropped %d loop(s): a Laplacian does not depend on them.", loops)
+        weights.data[weights.tocoo().row == weights.indices] = 0
+    if loops or not least:
+        weights.eliminate_zeros()
+    by_columns = weights.tocsc()
+    arrays = [(matrix.indptr, matrix.indices, matrix.data) for matrix in (weights, by_columns)]
+    if not all(map(np.array_equal, *arrays)):
+        excess = (weights - by_columns.T - SYMMETRY_TOLERANCE * weights).tocoo()
         if excess.data.max() > 0:
             worst = excess.data.argmax()
             i, j = excess.row[worst], excess.col[worst]

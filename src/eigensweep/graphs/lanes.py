@@ -4,6 +4,7 @@ A block has a row per node and a lane per vector, so an edge costs one operation
 """
 
 import itertools
+import math
 import sys
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,8 +16,11 @@ from scipy import sparse
 from eigensweep.threads import each, thread_count
 
 LANES = 16
+# A block of any other width goes by groups of this many lanes.
+GROUP = 4
 # This many rows of a recurrence's blocks stay in the cache.
 CACHED_ROWS = 12_000
+SORTED_ROWS = 256
 # Until this many multiplications are done, SciPy is quicker than importing Numba. The two round
 # alike, operation for operation, so a result does not depend on what ran before it.
 COMPILED_FROM = 2 * 10**9
@@ -25,12 +29,29 @@ LEAST_SHARE = 100_000
 _multiplications = 0
 
 
-def empty_block(size: int, lanes: int, kind: type = np.float64) -> np.ndarray:
-    """Zeros, in rows that start on cache lines."""
+def empty_block(size: int, lanes: int, kind: type = np.float64, make: Any = np.zeros) -> np.ndarray:
+    """Zeros, or what `make` gives, in rows that start on cache lines."""
     spare = 64 // np.dtype(kind).itemsize
-    memory: np.ndarray = np.zeros(size * lanes + spare, kind)
+    memory: np.ndarray = make(size * lanes + spare, kind)
     start = -(memory.ctypes.data // memory.itemsize) % spare
     return memory[start : start + size * lanes].reshape(size, lanes)
+
+
+def _repays_numba(matrix: sparse.csr_array, products: int) -> bool:
+    """Whether it does so by now, with this many more products with a vector."""
+    global _multiplications
+    _multiplications += products * (matrix.nnz + 8 * matrix.shape[0])
+    return "numba" in sys.modules or _multiplications >= COMPILED_FROM
+
+
+def multiply(matrix: sparse.csr_array, block: np.ndarray) -> np.ndarray:
+    """(matrix block)ᵀ, for any number of lanes in double precision."""
+    lanes = block.shape[1]
+    if lanes < GROUP or matrix.nnz < LEAST_SHARE or not _repays_numba(matrix, lanes):
+        return (matrix @ block).T
+    from eigensweep.graphs.lane_loops import row_sums
+
+    return row_sums(matrix.indptr, matrix.indices, matrix.data, np.ascontiguousarray(block))
 
 
 @dataclass(frozen=True)
@@ -41,7 +62,7 @@ class Operator:
     """In compressed rows, or for a nearly complete graph a dense array."""
     diagonal: np.ndarray
     band: int = 0
-    """If known, the farthest that an edge reaches in the numbering."""
+    """If known, a length of stretches of rows such that no edge passes over a whole one."""
 
     def single(self) -> "Operator":
         if sparse.issparse(weights := self.weights):  # SciPy's own cast would copy the indices
@@ -53,6 +74,16 @@ class Operator:
 
     def with_diagonal(self, diagonal: np.ndarray) -> "Operator":
         return replace(self, diagonal=diagonal.astype(self.diagonal.dtype))
+
+    def renumbered(self, order: np.ndarray, band: int) -> tuple["Operator", np.ndarray]:
+        """In about this order, which has this band; and the order taken.
+
+        Nearby rows are sorted by length, so that the processor foresees where each one ends.
+        """
+        lengths = np.diff(self.weights.indptr)[order]
+        order = order[np.lexsort((lengths, np.arange(len(order)) // SORTED_ROWS))]
+        stretch = SORTED_ROWS * math.ceil(band / SORTED_ROWS)
+        return Operator(self.weights[order][:, order], self.diagonal[order], stretch), order
 
     def norm_bound(self) -> float:
         """No eigenvalue of a Laplacian is larger. The second bound (Merris) is for its hubs."""
@@ -85,11 +116,8 @@ class Operator:
         and swap the two blocks. Gives them after the last swap. The blocks may be columns of a
         wider one. Each new number of lanes is compiled anew, so keep to a few.
         """
-        global _multiplications
         weights, (steps, lanes) = self.weights, gains.shape
-        if is_sparse := sparse.issparse(weights):
-            _multiplications += steps * lanes * (weights.nnz + 8 * len(now))
-        if not is_sparse or (_multiplications < COMPILED_FROM and "numba" not in sys.modules):
+        if isinstance(weights, np.ndarray) or not _repays_numba(weights, steps * lanes):
             for gain, keep in zip(gains, keeps, strict=True):
                 image = self.diagonal[:, None] * now - weights @ now
                 other[:] = gain * (image if source is None else image + source) + keep * other

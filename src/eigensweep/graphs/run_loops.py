@@ -12,7 +12,6 @@ from numpy import uint64 as unsigned
 from eigensweep.compiling import compiled
 
 STRETCH = 512
-LANES = 4
 WINDOW = 32
 
 
@@ -109,46 +108,21 @@ def _scan(
 
 @compiled
 def running_sums(block: np.ndarray, sums: np.ndarray, first: int, last: int) -> None:
-    """Fill `sums`, of shape (groups, slots, LANES), for whole stretches of nodes."""
-    final = len(block) - 1
-    for group in range(len(sums)):
-        # Spare lanes repeat the last vector.
-        r0, r1 = block[min(LANES * group, final)], block[min(LANES * group + 1, final)]
-        r2, r3 = block[min(LANES * group + 2, final)], block[min(LANES * group + 3, final)]
-        out = sums[group]
-        for start in range(first, last, STRETCH):
-            slot = start + start // STRETCH
-            out[slot] = s0 = s1 = s2 = s3 = 0.0
+    """Fill `sums`, of shape (slots, 4 or more lanes), for whole stretches of nodes."""
+    final, lanes = len(block) - 1, sums.shape[1]
+    for start in range(first, last, STRETCH):
+        slot = start + start // STRETCH
+        sums[slot] = 0
+        for group in range(0, lanes, 4):
+            lane = min(group, lanes - 4)
+            # Spare lanes repeat the last vector.
+            r0, r1 = block[lane], block[min(lane + 1, final)]
+            r2, r3 = block[min(lane + 2, final)], block[min(lane + 3, final)]
+            out, s0, s1, s2, s3 = sums[:, lane:], 0.0, 0.0, 0.0, 0.0
             for k in range(min(STRETCH, last - start)):
                 j, at = unsigned(start + k), unsigned(slot + k + 1)
                 s0, s1, s2, s3 = s0 + r0[j], s1 + r1[j], s2 + r2[j], s3 + r3[j]
                 out[at, 0], out[at, 1], out[at, 2], out[at, 3] = s0, s1, s2, s3
-
-
-@compiled
-def run_totals(
-    offsets: np.ndarray, slots: np.ndarray, sums: np.ndarray, block: np.ndarray, first: int
-) -> np.ndarray:
-    """For each vector and each node from `first` on, the sum over the node's neighbours."""
-    count = len(offsets) - 1
-    totals = np.empty((LANES * len(sums), count))
-    for group in range(len(sums)):
-        flat, out = sums[group].ravel(), totals[LANES * group :]
-        for node in range(count):
-            t0 = t1 = t2 = t3 = 0.0
-            for run in range(offsets[node] // 2, offsets[node + 1] // 2):
-                a = LANES * np.int64(slots[unsigned(2 * run)])
-                b = LANES * np.int64(slots[unsigned(2 * run + 1)])
-                t0 += flat[unsigned(b)] - flat[unsigned(a)]
-                t1 += flat[unsigned(b + 1)] - flat[unsigned(a + 1)]
-                t2 += flat[unsigned(b + 2)] - flat[unsigned(a + 2)]
-                t3 += flat[unsigned(b + 3)] - flat[unsigned(a + 3)]
-            out[0, node], out[1, node], out[2, node], out[3, node] = t0, t1, t2, t3
-    for vector in range(len(block)):
-        row, own = totals[vector], block[vector]
-        for node in range(count):
-            row[node] -= own[unsigned(first + node)]
-    return totals[: len(block)]
 
 
 @compiled

@@ -13,7 +13,9 @@ from scipy import sparse
 
 from eigensweep.graphs import run_loops
 from eigensweep.graphs.graph import Layout, require_edges
-from eigensweep.graphs.run_loops import LANES, STRETCH, WINDOW
+from eigensweep.graphs.lane_loops import row_sums
+from eigensweep.graphs.lanes import GROUP, empty_block
+from eigensweep.graphs.run_loops import STRETCH, WINDOW
 from eigensweep.threads import SPAN, each, spans
 
 
@@ -100,13 +102,17 @@ class RunGraph:
         return self.size + self.size // STRETCH + 1
 
     def product(self, block: np.ndarray) -> Callable[[slice], np.ndarray]:
-        runs, sums = self._runs, np.empty((-(-len(block) // LANES), self._slots, LANES))
+        runs, sums = self._runs, empty_block(self._slots, max(len(block), GROUP), make=np.empty)
         each(
             lambda span: run_loops.running_sums(block, sums, span.start, span.stop),
             spans(self.size),
         )
 
-        return lambda span: run_loops.run_totals(*runs[span.start // SPAN], sums, block, span.start)
+        def neighbor_sums(span: slice) -> np.ndarray:
+            totals = row_sums(*runs[span.start // SPAN], None, sums)[: len(block)]
+            return np.subtract(totals, block[:, span], out=totals)  # a node lies in its own runs
+
+        return neighbor_sums
 
     def components(self) -> np.ndarray:
         marks = np.zeros(self._slots, np.int32)

@@ -5,30 +5,29 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
-from scipy.sparse.linalg import SuperLU, splu
+from scipy.sparse.linalg import splu
 
+from eigensweep.graphs.lanes import GROUP, LANES
 from eigensweep.graphs.laplacian import Laplacian
+from eigensweep.solvers.factors import Factors
 from eigensweep.solvers.lobpcg import Preconditioner
 from eigensweep.solvers.survey import survey
-from eigensweep.threads import each
+from eigensweep.threads import each, spans
 
 # Up to this bandwidth, LAPACK's Cholesky beats SuperLU.
 NARROW_BAND = 40
+# From this many nodes, solving for a whole block at once repays the import of Numba.
+COMPILED_SIZE = 6000
 # A graph crossed in this few hops seldom has slow modes for multigrid to find.
 SHALLOW_DEPTH = 5
 
 
-def cholesky_factors(matrix: sparse.sparray) -> SuperLU:
-    """Of a sparse positive definite matrix. Rows and columns are permuted alike."""
+def cholesky_solver(matrix: sparse.sparray) -> Callable[[np.ndarray], np.ndarray]:
+    """A function that solves for columns, with a sparse positive definite matrix."""
     options = {"SymmetricMode": True}
     return splu(
         matrix.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=4, options=options
-    )
-
-
-def cholesky_solver(matrix: sparse.sparray) -> Callable[[np.ndarray], np.ndarray]:
-    """A function that solves for columns."""
-    return cholesky_factors(matrix).solve
+    ).solve
 
 
 def _grounding(laplacian: Laplacian) -> np.ndarray:
@@ -48,10 +47,18 @@ def definite_matrix(laplacian: Laplacian) -> sparse.csr_array:
 
 
 def factorization(laplacian: Laplacian) -> Preconditioner:
-    solve = cholesky_solver(definite_matrix(laplacian))
+    matrix = definite_matrix(laplacian)
+    if laplacian.size < COMPILED_SIZE:
+        solve = cholesky_solver(matrix)
+        return lambda block: np.copyto(block, solve(block.T).T)
+    factors = Factors(matrix, np.float64)
 
     def precondition(block: np.ndarray) -> None:
-        block[:] = solve(block.T).T
+        for rows in spans(len(block), LANES):
+            count = rows.stop - rows.start
+            columns = np.zeros((laplacian.size, GROUP if count <= GROUP else LANES))
+            columns[:, :count] = block[rows].T
+            block[rows] = factors.solve(columns)[:, :count].T
 
     return precondition
 

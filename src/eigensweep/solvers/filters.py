@@ -7,7 +7,8 @@ from scipy import sparse
 
 from eigensweep.graphs.lanes import Operator, empty_block
 from eigensweep.graphs.laplacian import Laplacian
-from eigensweep.solvers.algebraic import cholesky_factors, definite_matrix
+from eigensweep.solvers.algebraic import definite_matrix
+from eigensweep.solvers.factors import Factors
 
 Pair = tuple[np.ndarray, np.ndarray]
 # The logarithm of the factor by which a first guess favours the smoothest vectors.
@@ -91,31 +92,11 @@ class Inverse(Filter):
 
     def __init__(self, laplacian: Laplacian) -> None:
         self.null, size = laplacian.null_vectors.astype(np.float32), laplacian.size
-        factors = cholesky_factors(definite_matrix(laplacian))
-        self.places, self.order = factors.perm_c, np.argsort(factors.perm_c)
-        # U = D Lᵀ. Substitution is a product in place, whose rows see those done before them.
-        upper = factors.U
-        pivots = upper.diagonal()
-        upper.data[upper.indices == np.arange(size).repeat(np.diff(upper.indptr))] = 0
-        upper.data /= pivots[upper.indices]
-        self.forward = Operator(upper.T, np.ones(size)).single()
-        rows = upper.tocsr()
-        flipped = (
-            rows.data[::-1].copy(),
-            size - 1 - rows.indices[::-1],
-            rows.nnz - rows.indptr[::-1],
-        )
-        self.backward = Operator(sparse.csr_array(flipped, rows.shape), 1 / pivots[::-1]).single()
-        self.nothing = Operator(sparse.csr_array((size, size)), np.zeros(size)).single()
+        self.solve = Factors(definite_matrix(laplacian), np.float32).solve
+        self.nothing = Operator(sparse.csr_array((size, size), dtype="f"), np.zeros(size, "f"))
 
     def mapped(self, values: np.ndarray) -> np.ndarray:
         return -1 / np.maximum(values, 1e-30 * self.cutoff)
-
-    def solve(self, block: np.ndarray) -> np.ndarray:
-        work = block.take(self.order, axis=0)
-        self.forward.substitute(work)
-        self.backward.substitute(work[::-1])
-        return work.take(self.places, axis=0)
 
     def smoothed(self, noise: np.ndarray) -> np.ndarray:
         for _ in range(2):

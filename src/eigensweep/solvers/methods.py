@@ -94,10 +94,10 @@ def _by_products(
     laplacian: Laplacian, count: int, found: Survey, most_steps: float, start: np.ndarray
 ) -> Estimate:
     """A graph too large for the cache is first put in the order of its survey."""
-    operator, null, order = laplacian.operator(), laplacian.null_vectors, found.order
+    operator, null = laplacian.operator(), laplacian.null_vectors
     if laplacian.size <= CACHED_ROWS:
         return chebyshev(operator, null, Direct(operator), count, most_steps, start)
-    operator = Operator(operator.weights[order][:, order], operator.diagonal[order], found.band)
+    operator, order = operator.renumbered(found.order, found.band)
     null, start = null[:, order], start[:, order]
     estimate = chebyshev(operator, null, Direct(operator), count, most_steps, start)
     return replace(estimate, vectors=estimate.vectors.T.take(np.argsort(order), axis=0).T)

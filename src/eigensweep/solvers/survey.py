@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
-# A separator of this many nodes makes a dense block that takes SuperLU minutes.
+# A separator of this many nodes makes a dense block that takes minutes to factorise.
 WIDEST_FACTORIZATION = 8000
 
 

@@ -15,6 +15,7 @@ from scipy import sparse
 
 from eigensweep.graphs.adjacency import from_edges
 from eigensweep.graphs.graph import StoredGraph
+from eigensweep.graphs.lanes import multiply
 from eigensweep.graphs.laplacian import Laplacian
 from eigensweep.graphs.normalizations import unnormalized
 from eigensweep.solvers.algebraic import preconditioner
@@ -35,7 +36,7 @@ class _Transfer:
     span: slice
     reached: slice
     up: sparse.csr_array
-    down: sparse.csc_array
+    down: sparse.csr_array
 
 
 class TwoLevel:
@@ -89,11 +90,11 @@ class TwoLevel:
         return np.maximum(values, 1e-15 * self.laplacian.norm_bound), ritz.T @ modes
 
     def _restrict(self, block: np.ndarray) -> np.ndarray:
-        coarse = np.zeros((self.grid.size, len(block)))
-        parts = each(lambda transfer: transfer.down @ block[:, transfer.span].T, self.transfers)
+        coarse = np.zeros((len(block), self.grid.size))
+        parts = each(lambda t: multiply(t.down, block[:, t.span].T), self.transfers)
         for transfer, part in zip(self.transfers, parts, strict=True):
-            coarse[transfer.reached] += part
-        return coarse.T
+            coarse[:, transfer.reached] += part
+        return coarse
 
     def _smooth_and_add(self, block: np.ndarray, coarse: np.ndarray) -> None:
         columns, diagonal = np.ascontiguousarray(coarse.T), self.laplacian.diagonal
@@ -101,7 +102,7 @@ class TwoLevel:
         def update(transfer: _Transfer) -> None:
             part = block[:, transfer.span]
             part *= 1 / diagonal[transfer.span]
-            part += (transfer.up @ columns[transfer.reached]).T
+            part += multiply(transfer.up, columns[transfer.reached])
 
         each(update, self.transfers)
 
@@ -164,6 +165,6 @@ def two_level(laplacian: Laplacian, width: int) -> TwoLevel | None:
         pointers = np.arange(0, columns.size + 1, len(hats), dtype=np.int32)
         entries = hats.T.ravel(), (columns - reached.start).ravel(), pointers
         up = sparse.csr_array(entries, shape=(len(columns), reached.stop - reached.start))
-        return _Transfer(span, reached, up, up.T)
+        return _Transfer(span, reached, up, up.T.tocsr())
 
     return TwoLevel(laplacian, grid, each(transfer, spans(laplacian.size)), width)
