@@ -69,6 +69,8 @@ WRITTEN = {
         '<key id="d" for="node" attr.name="club"/><graph><edge source="a" target="b"/></graph>'
     ),
     "floats.csv": "source,target\n1,2.0\n2,3.0",
+    "hub.txt": "hub gate\nhub 1\ngate 1\n1 2",
+    "three.txt": "1 2 5\n1 NA 6\n2 3 7",
     "cases.txt": "Ann bob\nbob ann",
     "hex.csv": "color,x,y\nred,0.5,1.5\n#ff0000,2.5,3.5\n#00ff00,4.5,0.5",
     "tags.csv": "#1,0.5,1.5\n#2,2.5,3.5\n#3,4.5,0.5",
@@ -132,6 +134,8 @@ def test_the_resistance_along_a_path(file, name, keys, expected):
         ("sections.net", "Sam (1)|Sam (2)|3|4", "01 12 13"),
         ("modes.net", "1|2|3", "02 12"),
         ("drawn.net", "a|b|c", "01 12"),
+        ("three.txt", "NA|1|2|3", "01 12 23"),
+        ("hub.txt", "gate|hub|1|2", "01 02 12 23"),
         ("new.gexf", "a|b|c", "01 12"),
         ("blanklast.csv", "a|b|c|d", "01 12 23"),
         ("break.csv", "a|b|c", "01 12"),

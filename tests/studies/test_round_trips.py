@@ -140,7 +140,8 @@ def test_directed_data_are_alike_in_every_format(tmp_path, graph, merge):
 
 @st.composite
 def frames(draw):
-    ids = draw(st.lists(st.sampled_from(PHRASES), min_size=4, unique=True))
+    # A column that is half numbers is taken for a coordinate with slips, and refused.
+    ids = [*draw(st.lists(st.sampled_from(PHRASES), unique=True)), "c1", "c2", "c3", "c4"]
     rng, width = np.random.default_rng(draw(st.integers(0, 99))), draw(st.integers(2, 9))
     points = rng.normal(size=(len(ids), width)) * 10.0 ** rng.integers(-9, 9, width)
     frame = pd.DataFrame(points, pd.Index(ids, name=draw(st.sampled_from([None, "id", "cell"]))))

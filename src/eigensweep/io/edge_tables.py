@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from eigensweep.io.columns import Table, first_row
+from eigensweep.io.columns import Table, first_row, is_number
 from eigensweep.io.delimited import ATTRIBUTES
 from eigensweep.io.edges import WEIGHT_NAMES, Edges, choose_weight, matrix_edges, take_weights
 from eigensweep.io.files import counted, listed
@@ -204,6 +204,8 @@ def _matrix(table: Table, weight: str) -> Edges | None:
         return _entries(table, rows + columns, body, weight)
     if len(table) != width or width < 3 or len(table.numeric) < width:
         return None
+    if width == 3 and not all(is_number(c) for i in (0, 1) for c in table.text(i).to_pylist()):
+        return None  # three edges, some of whose ids are words
     values = table.numbers(range(width))
     is_symmetric = (values == values.T).all()
     if width == 3 and not names and is_symmetric and not values.trace():

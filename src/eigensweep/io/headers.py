@@ -46,7 +46,11 @@ def find_header(
         cells = [row.cells[i] for i in numeric]
         if not any(cells):  # a spreadsheet pads its title with empty cells
             return sum(map(bool, row.cells)) > 1 or width == 1
-        return any(map(NUMBER_LIKE.fullmatch, cells)) or all(map(MISSING.fullmatch, cells))
+        if any(map(NUMBER_LIKE.fullmatch, cells)) or all(map(MISSING.fullmatch, cells)):
+            return True
+        # Where ids alone are numbers, a word that comes again among them is one more id.
+        others = (other.cells[:2] for other in rows if other.cells != row.cells)
+        return numeric[-1] < 2 and any({*row.cells[:2]} & {*ids} - {""} for ids in others)
 
     def may_head(row: Row) -> bool:
         is_full = len(row.cells) == width and 2 * sum(map(bool, row.cells)) > width - 2
