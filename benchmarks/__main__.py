@@ -1,4 +1,4 @@
-"""Run the named suites, or all of them, and print a Markdown table."""
+"""Run the named suites, or all of them, and print a Markdown table for each."""
 
 import argparse
 import re
@@ -8,11 +8,14 @@ from multiprocessing import get_context
 from benchmarks.timing import ROOT
 
 PAGE = ROOT / "docs/benchmarks.md"
-HEAD = "| suite | case | eigensweep | compared with | ratio |\n|---|---|---|---|---|\n"
+HEAD = "| case | eigensweep | compared with | ratio |\n|---|---|---|---|\n"
 SUITES = {
     "box": "eigensolver.box",
     "graphs": "eigensolver.other_graphs",
     "scale": "eigensolver.scale",
+    "families": "networks.families",
+    "files": "networks.files",
+    "cliffs": "networks.cliffs",
     "workflow": "workflow.shipped_run",
     "sweep": "workflow.big_sweep",
     "laboratory": "laboratory.cheng_wu",
@@ -27,24 +30,22 @@ SUITES = {
 }
 
 
-def record(suite: str, lines: list[str]) -> None:
-    """Put these rows in the place of the suite's present ones on the page."""
-    before, table, after = re.split(
-        rf"{re.escape(HEAD)}((?:\|.*\n)*)", PAGE.read_text("utf-8"), maxsplit=1
-    )
-    kept = [line for line in table.splitlines(True) if line.split()[1] != suite]
-    ordered = sorted(kept + lines, key=lambda line: list(SUITES).index(line.split()[1]))
-    PAGE.write_text("".join([before, HEAD, *ordered, after]), "utf-8")
+def record(suite: str, table: str) -> None:
+    """Put it in the place of the table that follows the suite's marker on the page."""
+    marker = f"<!-- {suite} -->\n"
+    before, after = re.split(rf"{marker}(?:\|.*\n)*", PAGE.read_text("utf-8"))
+    PAGE.write_text(before + marker + table + after, "utf-8")
 
 
 def run_suite(name: str, recorded: bool) -> None:
     module, function = SUITES[name].split(".")
+    print(f"\n{name}\n{HEAD}", end="", flush=True)
     lines = []
     for row in getattr(import_module(f"benchmarks.{module}"), function)():
-        lines.append(f"| {name} | {' | '.join(row)} |\n")
+        lines.append(f"| {' | '.join(row)} |\n")
         print(lines[-1], end="", flush=True)
-    if recorded:
-        record(name, lines)
+    if recorded and lines:
+        record(name, HEAD + "".join(lines))
 
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
@@ -54,7 +55,6 @@ arguments = parser.parse_args()
 if unknown := set(arguments.suites) - SUITES.keys():
     parser.error(f"no such suite: {', '.join(unknown)}")
 
-print(HEAD, end="", flush=True)
 for name in arguments.suites or SUITES:
     # Each in its own process: a job would inherit the peak memory of earlier suites.
     suite = get_context("fork").Process(target=run_suite, args=(name, arguments.record))

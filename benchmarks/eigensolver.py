@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import graphlearning  # noqa: F401  (loaded before any clock starts, like PyAMG)
+import graphlearning  # noqa: F401  (loaded before any clock starts, like Numba and PyAMG)
+import numba  # noqa: F401
 import numpy as np
 import pyamg  # noqa: F401
 from threadpoolctl import threadpool_limits

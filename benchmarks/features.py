@@ -16,7 +16,7 @@ class Modes:
         angles = np.linspace(0, 2 * np.pi, 200, endpoint=False)
         rim = self._rim(angles) * np.exp(1j * angles)
         np.savetxt("flower.txt", np.column_stack([rim.real, rim.imag]))
-        return ["modes", "flower.txt", f"--size={size}"]
+        return ["modes", "flower.txt", f"--size={size}", "--connect=radius"]
 
     def _rim(self, angles: np.ndarray) -> np.ndarray:
         return 1 + 0.3 * np.cos(5 * angles) + 0.1 * np.sin(2 * angles)

@@ -38,11 +38,9 @@ def feature_rows(name: str, size: int) -> Iterator[Row]:
         yield f"{case}: command, first use after installing", duration(seconds), "", ""
         shutil.rmtree("results")
 
-    times = {"command": [command(*words) for _ in range(2)]}
+    by_command = [command(*words) for _ in range(2)]
     shutil.rmtree("results")
-    times["workflow"] = [
-        snakemake(".", ROOT / "Snakefile", "--configfile=study.yaml") for _ in range(2)
-    ]
+    by_workflow = snakemake(".", ROOT / "Snakefile", "--configfile=study.yaml")
     calls = (f"print_call_times({name!r}, {size}, {side!r})" for side in ("ours", "peer"))
     ours, theirs = (
         list(map(float, feature_program(c, OMP_NUM_THREADS="1").split())) for c in calls
@@ -54,9 +52,12 @@ def feature_rows(name: str, size: int) -> Iterator[Row]:
         ratios(ours, theirs),
     )
     script = best_time(lambda: feature_program(f"plain_script({name!r}, {size})"))
-    for way, seconds in times.items():
-        peer = f"a script: {duration(script)}"
-        yield f"{case}: {way}", both(seconds), peer, ratios(seconds, [script] * 2)
+    yield (
+        f"{case}: command",
+        f"{both(by_command)}; by `snakemake`, {duration(by_workflow)}",
+        f"a script: {duration(script)}",
+        ratios(by_command, [script] * 2),
+    )
 
 
 def interfaces_suite() -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """From a stored graph to eigenpairs on one thread, over many kinds of graph."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import product
@@ -23,7 +24,12 @@ from eigensweep.solvers.survey import survey
 
 BOTH = ("unnormalized", "symmetric")
 # The nodes, k and Laplacian of each case. The peers take minutes for more pairs of the largest.
-CASES = [*product((1000, 10_000), (4, 20, 100), BOTH), (200_000, 4, "symmetric")]
+CASES = [
+    *product((1000, 10_000), (4, 20, 100), BOTH),
+    *product([50_000], (4, 20), BOTH),
+    (200_000, 4, "symmetric"),
+]
+SIZES = sorted({size for size, *_ in CASES})
 # A peer is stopped once it has taken this many times as long, and counts as if it had finished.
 LEAD = 6
 
@@ -66,20 +72,17 @@ def summary(title: str, results: Iterable[Result]) -> Row:
     )
 
 
-def family_results(family: str, cases: list[tuple[int, int, str]] = CASES) -> list[Result]:
-    graphs = {size: generate(family, size) for size in {case[0] for case in cases}}
-    return [contest(family, graphs[size], k, normalization) for size, k, normalization in cases]
-
-
-def family_rows(results: dict[str, list[Result]]) -> Iterator[Row]:
-    tuned = [family for family in results if family not in HELD_OUT]
-    for title, families in {"all": results, "tuned on": tuned, "held out": HELD_OUT}.items():
-        yield summary(f"**{title}**", (result for f in families for result in results[f]))
-    yield from (summary(family, group) for family, group in results.items())
-
-
 def families() -> Iterator[Row]:
-    return family_rows({family: family_results(family) for family in FAMILIES})
+    results: dict[tuple[str, int], list[Result]] = defaultdict(list)
+    for family in FAMILIES:
+        graphs = {size: generate(family, size) for size in SIZES}
+        for size, k, normalization in CASES:
+            results[family, size].append(contest(family, graphs[size], k, normalization))
+        yield summary(family, (result for size in SIZES for result in results[family, size]))
+    groups = {f"{size:,} nodes": product(FAMILIES, [size]) for size in SIZES}
+    groups |= {"held out": product(HELD_OUT, SIZES), "all": product(FAMILIES, SIZES)}
+    for title, keys in groups.items():
+        yield summary(f"**{title}**", (result for key in keys for result in results[key]))
 
 
 def files() -> Iterator[Row]:

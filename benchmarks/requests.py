@@ -16,11 +16,12 @@ from eigensweep.cache.keys import source_stamp
 from eigensweep.studies.kinds import resolve
 
 SWEEP = {"kind": "convergence", "trials": 1}
-CASES = {f"2^{power}": SWEEP | {"sizes": 2**power} for power in range(5, 21)} | {
+CASES = {f"2^{power}": SWEEP | {"sizes": 2**power} for power in (11, 14, 17, 20)} | {
     f"2^18, {name}": SWEEP | {"sizes": 2**18} | choices
     for name, choices in {
         "13 eigenvectors": {"eigenvectors": 13},
         "Gaussian": {"kernel": "gaussian"},
+        "Voronoi": {"connect": "voronoi"},
         "neighbours": {"connect": "neighbors"},
         "cube, Dirichlet": {"domain": "cube", "boundary": "dirichlet"},
         "torus, Sinkhorn": {"domain": "torus", "eigenvectors": 5, "normalization": "sinkhorn"},
