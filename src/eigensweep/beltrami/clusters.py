@@ -7,12 +7,15 @@ ROUNDS = 100
 
 
 def eigengap_count(values: np.ndarray) -> int:
-    """The number of components if several, else the c ≥ 2 with the largest λ_(c+1) / λ_c."""
-    if (zeros := int(np.count_nonzero(values == 0))) > 1:
-        return zeros
-    if len(values) < 3:
+    """The c, at least 2 and the number of components, with the widest gap after λ_c^(1/4).
+
+    A plain difference favours the last gap, since a curve's eigenvalues grow as c². A ratio
+    favours the first, however small both are. The root lies between the two.
+    """
+    least = max(2, int(np.count_nonzero(values == 0)))
+    if len(values) <= least:
         return len(values)
-    return int(np.argmax(values[2:] / values[1:-1])) + 2
+    return least + int(np.argmax(np.diff(values[least - 1 :] ** 0.25)))
 
 
 def spectral_clusters(vectors: np.ndarray) -> np.ndarray:

@@ -60,11 +60,13 @@ class Patches:
 
     def dimension(self) -> int:
         """The number of axes along the smallest patches that are thin across the others."""
+        thinnest = 1.0
         for variances in self._variances():
             if len(gaps := np.flatnonzero(variances[1:] < GAP * variances[:-1])):
                 return int(gaps[0]) + 1
+            thinnest = min(thinnest, variances[-1])
         ambient = self.points.shape[1]
-        if ambient <= 3 or (len(variances) == ambient and variances[-1] > 2 * GAP):
+        if len(variances) == ambient and thinnest > 2 * GAP:
             return ambient
         # Neither sheet nor solid: the likeliest power by which balls grow (Levina and Bickel).
         distances = self.patch(0).distances
