@@ -21,15 +21,15 @@ from eigensweep.continuum.trial import run_trial
 from eigensweep.geometry.domains import domain
 from eigensweep.studies.convergence.eigenvalues import Sweep, eigenvalue_tables
 
-SEEDS = range(1000, 1010)
+SEEDS = range(7000, 7010)
 SWEEP_SIZES, SWEEP_TRIALS = [2048, 4096, 8192, 16384], 8
 SPHERE = domain("sphere").spectrum(20, False).values
 # From linear elements on 49,152 triangles, good to a part in a thousand.
 CUBE = np.array([0] + [4.166] * 3 + [11.5] * 3 + [14.14] * 2 + [2 * np.pi**2])
 
 
-def sphere(count: int, rng: np.random.Generator, noise: float = 0) -> np.ndarray:
-    points = rng.normal(size=(count, 3))
+def sphere(count: int, rng: np.random.Generator, noise: float = 0, columns: int = 3) -> np.ndarray:
+    points = rng.normal(size=(count, columns))
     return rng.normal(points / np.linalg.norm(points, axis=1, keepdims=True), noise)
 
 
@@ -41,7 +41,7 @@ def _row(case: str, errors: list[float]) -> Row:
     return case, f"at worst {max(errors):.3%}", f"median {np.median(errors):.3%}", ""
 
 
-def polygon_suite() -> Iterator[Row]:
+def _polygon_rows() -> Iterator[Row]:
     """The largest relative error of the nonzero eigenvalues, against published ones."""
     for name, boundary, count in [
         ("lshape", "neumann", 10),
@@ -77,7 +77,7 @@ def sweep_suite() -> Iterator[Row]:
         yield *_row(case, errors)[:3], f"{sum(held)} of {len(held)} intervals hold"
 
 
-def sweep_time_suite() -> Iterator[Row]:
+def _sweep_time_rows() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         Path(folder, "sweep.yaml").write_text(
             "studies: {sweep: {kind: convergence, connect: voronoi, domain: lshape, "
@@ -85,10 +85,15 @@ def sweep_time_suite() -> Iterator[Row]:
         )
         start = time.perf_counter()
         run([sys.executable, "-m", "eigensweep", "run", "sweep.yaml", "--cores=2"], folder)
-        yield "that sweep with its report, two cores", duration(time.perf_counter() - start), "", ""
+        yield (
+            "the L-shape's sweep and report, two cores",
+            duration(time.perf_counter() - start),
+            "",
+            "",
+        )
 
 
-def rate_suite() -> Iterator[Row]:
+def _rate_rows() -> Iterator[Row]:
     sizes, means = 2 ** np.arange(10, 18), []
     for m in sizes.tolist():
         setups = [Setup(m, seed=seed, connect="voronoi") for seed in SEEDS]
@@ -100,21 +105,25 @@ def rate_suite() -> Iterator[Row]:
 
 
 def cloud_suite() -> Iterator[Row]:
-    """The first 15 nonzero eigenvalues, from 16,384 points alone."""
+    """Up to 15 nonzero eigenvalues, from 16,384 points alone."""
+    lshape = Setup(16_384, "lshape")
     clouds: dict[str, tuple[Callable[[np.random.Generator], np.ndarray], np.ndarray]] = {
         "sphere": (lambda rng: sphere(16_384, rng), SPHERE[:16]),
         "sphere, noise 0.01": (lambda rng: sphere(16_384, rng, 0.01), SPHERE[:16]),
         "flat square": (lambda rng: rng.random((16_384, 2)), Setup(2).limit.closed_form(16).values),
+        "L-shape": (lambda rng: lshape.shape.sample(16_384, rng), lshape.published(10)),
+        "3-sphere": (lambda rng: sphere(16_384, rng, columns=4), np.repeat([0, 3, 8], [1, 4, 9])),
+        "solid cube": (lambda rng: rng.random((16_384, 3)), Setup(2, "cube").closed_form(8).values),
     }
     for name, (draw, true) in clouds.items():
-        found = (es.spectrum(draw(np.random.default_rng(seed)), 16) for seed in SEEDS)
+        found = (es.spectrum(draw(np.random.default_rng(seed)), len(true)) for seed in SEEDS)
         yield _row(f"{name}, 16,384 points", [_error(each.values, true) for each in found])
     corners = np.array(list(itertools.product([0.0, 1.0], repeat=3)))
     error = _error(es.spectrum(corners, 10, faces=ConvexHull(corners).simplices).values, CUBE)
     yield "a cube of 12 triangles", f"{error:.3%}", "", ""
 
 
-def speed_suite() -> Iterator[Row]:
+def _speed_rows() -> Iterator[Row]:
     """From points on the sphere to 20 eigenpairs, on one thread."""
     import robust_laplacian
 
@@ -135,11 +144,22 @@ def speed_suite() -> Iterator[Row]:
     yield "their largest error", f"{near:.3%}", f"{far:.1%}", f"{far / near:,.0f}× as accurate"
 
 
-def million_suite() -> Iterator[Row]:
+def _million_rows() -> Iterator[Row]:
     setup = """
 import numpy as np
 import eigensweep as es
-points = np.random.default_rng(1000).normal(size=(10**6, 3))
+points = np.random.default_rng(7000).normal(size=(10**6, 3))
 points /= np.linalg.norm(points, axis=1, keepdims=True)"""
     seconds, memory = fresh_process(setup, "es.spectrum(points, 20)")
     yield f"a million points, in {memory:.2f} GB", duration(seconds), "", ""
+
+
+def domain_suite() -> Iterator[Row]:
+    yield from _polygon_rows()
+    yield from _rate_rows()
+
+
+def speed_suite() -> Iterator[Row]:
+    yield from _speed_rows()
+    yield from _million_rows()
+    yield from _sweep_time_rows()

@@ -156,8 +156,25 @@ def test_the_eigengap_counts_planted_groups_and_the_vectors_find_them():
     groups = np.repeat([1, 2, 3], [70, 50, 30])
     edges = np.triu(rng().random((150, 150)) < np.where(groups[:, None] == groups, 0.5, 0.01), 1)
     pairs = es.graph_eigenpairs(edges + edges.T, 10, normalization="random_walk")
-    assert eigengap_count(pairs.values) == 3
+    assert eigengap_count(pairs.values, of_shape=False) == 3
     assert spectral_clusters(pairs.vectors[:, :3]).tolist() == groups.tolist()
+
+
+def test_the_eigengap_looks_past_groups_that_are_far_apart():
+    groups = np.arange(900) % 5
+    centres = np.array([[0, 0, 0], [7, 0, 0], [0, 7, 0], [40, 0, 0], [40, 7, 0]])
+    found = es.spectrum(rng().normal(centres[groups]), 10)
+    assert (found.components, eigengap_count(found.values, of_shape=True)) == (2, 5)
+
+
+def test_a_solid_is_not_enlarged_at_its_boundary():
+    found = es.spectrum(rng().random((6000, 3)), 4)
+    assert (found.dimension, found.volume) == (3, pytest.approx(1, rel=0.06))
+    assert found.values == pytest.approx([0] + [np.pi**2] * 3, rel=0.06)
+
+
+def test_a_surface_too_coarse_to_be_flat_anywhere_is_no_solid():
+    assert es.spectrum(sphere(60), 4).dimension == 2
 
 
 def test_a_radius_graph_is_normalised_in_the_dimension_of_its_shape():

@@ -43,7 +43,9 @@ def _regions(
     def volumes(span: slice) -> np.ndarray:
         patches = points[neighbors[span]]
         spreads = np.linalg.svdvals(patches - patches.mean(axis=1, keepdims=True))[:, :dimension]
-        axes = np.maximum(spreads * np.sqrt((dimension + 2) / freedom), THINNEST * radii[span, None])
+        axes = np.maximum(
+            spreads * np.sqrt((dimension + 2) / freedom), THINNEST * radii[span, None]
+        )
         return np.exp(log_ball_volume(dimension)) * axes.prod(axis=1)
 
     return np.concatenate(each(volumes, spans(len(points), 1024)))

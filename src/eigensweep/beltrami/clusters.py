@@ -6,16 +6,17 @@ from scipy import linalg
 ROUNDS = 100
 
 
-def eigengap_count(values: np.ndarray) -> int:
-    """The c, at least 2 and the number of components, with the widest gap after λ_c^(1/4).
+def eigengap_count(values: np.ndarray, of_shape: bool) -> int:
+    """The c, at least 2 and the number of components, with the widest gap after a root of λ_c.
 
-    A plain difference favours the last gap, since a curve's eigenvalues grow as c². A ratio
-    favours the first, however small both are. The root lies between the two.
+    A plain difference favours the last gap, and a ratio the first, however small both are. A
+    network takes the square root. A shape takes the fourth: its parts may be strands, whose own
+    frequencies √λ are evenly spaced and would compete with the gap.
     """
     least = max(2, int(np.count_nonzero(values == 0)))
     if len(values) <= least:
         return len(values)
-    return least + int(np.argmax(np.diff(values[least - 1 :] ** 0.25)))
+    return least + int(np.argmax(np.diff(values[least - 1 :] ** (0.25 if of_shape else 0.5))))
 
 
 def spectral_clusters(vectors: np.ndarray) -> np.ndarray:

@@ -30,8 +30,8 @@ The eigenvalues are corrected for the finite length of the edges."""
 
 _CLUSTERS = r"""*Spectral clusters.* For $c$ clusters, each node's entries in the first $c$
 eigenvectors are scaled to unit length and grouped by $k$-means. Unless it is given, $c$ is the
-number with the largest $lambda_(c+1)^(1\/4) - lambda_c^(1\/4)$, and at least 2 and the number of
-components."""
+number with the widest gap from $lambda_c^p$ to $lambda_(c+1)^p$, and at least 2 and the number of
+components; $p$ is ½ for a network and ¼ for a shape."""
 
 _METHODS = {
     "voronoi": "Voronoi cells in its tangent planes",

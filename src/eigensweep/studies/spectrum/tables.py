@@ -8,6 +8,7 @@ from scipy import sparse
 
 from eigensweep.beltrami.clusters import eigengap_count, spectral_clusters
 from eigensweep.graphs.drawing import node_places
+from eigensweep.graphs.search import nearest_neighbors
 from eigensweep.io.study_folder import Arrays
 from eigensweep.studies.spectrum.config import Spectrum
 
@@ -19,8 +20,9 @@ def spectrum_tables(
 ) -> tuple[dict[str, pd.DataFrame], dict[str, Arrays]]:
     """`names` has the `ids`, and the `labels` or `colors`; it is empty for built-in points."""
     values, vectors, nodes = (solved.pop(name) for name in ("values", "vectors", "nodes"))
-    places, ids = solved.pop("places", None), names.get("ids")
-    clusters = spectral_clusters(vectors[:, : study.clusters or eigengap_count(values)])
+    places, ids = solved.pop("places", np.empty(0)), names.get("ids")
+    count = study.clusters or eigengap_count(values, of_shape=weights is None)
+    clusters = spectral_clusters(vectors[:, :count])
     values, vectors = values[: study.eigenvectors], vectors[:, : study.eigenvectors]
     column = {"id": ids or np.arange(1, len(nodes) + 1).astype(str)}
     # Row −1 is the zero that is put at the end.
@@ -43,6 +45,8 @@ def spectrum_tables(
     drawn, picture = np.arange(len(vectors)), {}
     if weights is None:
         drawn = np.random.default_rng(0).permutation(drawn)[:MOST_DOTS]
+        if summary["dimension"] == 2 and places.shape[1] == 3:
+            picture["normals"] = _normals(places[drawn])
     else:
         weights = weights[nodes >= 0][:, nodes >= 0]
         places, picture["edges"] = (
@@ -51,12 +55,19 @@ def spectrum_tables(
         )
     first = int(len(values) > 1 and summary["components"] == 1)
     picture |= {
-        "places": np.asarray(places)[drawn],
+        "places": places[drawn],
         "indices": np.arange(len(values))[first : first + MOST_MODES] + 1,
         "modes": vectors[drawn, first : first + MOST_MODES].astype(np.float32),
         "clusters": clusters[drawn],
     }
     return tables, {"picture": picture}
+
+
+def _normals(places: np.ndarray) -> np.ndarray:
+    """Of a surface, to shade it by. Their signs are arbitrary."""
+    patches = places[nearest_neighbors(places, min(16, len(places) - 1))[1]]
+    centred = patches - patches.mean(axis=1, keepdims=True)
+    return np.linalg.svd(centred, full_matrices=False).Vh[:, -1].astype(np.float32)
 
 
 def _groups(labels: list[Any]) -> list[str]:
