@@ -4,6 +4,7 @@ import itertools
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,6 +20,7 @@ from eigensweep.continuum.random_graph import sample_graph
 from eigensweep.continuum.setup import Setup
 from eigensweep.continuum.trial import run_trial
 from eigensweep.geometry.domains import domain
+from eigensweep.geometry.sampling import sample
 from eigensweep.studies.convergence.eigenvalues import Sweep, eigenvalue_tables
 
 SEEDS = range(7000, 7010)
@@ -85,12 +87,8 @@ def _sweep_time_rows() -> Iterator[Row]:
         )
         start = time.perf_counter()
         run([sys.executable, "-m", "eigensweep", "run", "sweep.yaml", "--cores=2"], folder)
-        yield (
-            "the L-shape's sweep and report, two cores",
-            duration(time.perf_counter() - start),
-            "",
-            "",
-        )
+        seconds = time.perf_counter() - start
+    yield "the L-shape's sweep with its report, two cores", duration(seconds), "", ""
 
 
 def _rate_rows() -> Iterator[Row]:
@@ -106,14 +104,14 @@ def _rate_rows() -> Iterator[Row]:
 
 def cloud_suite() -> Iterator[Row]:
     """Up to 15 nonzero eigenvalues, from 16,384 points alone."""
-    lshape = Setup(16_384, "lshape")
+    lshape, cube = Setup(2, "lshape"), Setup(2, "cube").limit.closed_form(8).values
     clouds: dict[str, tuple[Callable[[np.random.Generator], np.ndarray], np.ndarray]] = {
         "sphere": (lambda rng: sphere(16_384, rng), SPHERE[:16]),
         "sphere, noise 0.01": (lambda rng: sphere(16_384, rng, 0.01), SPHERE[:16]),
         "flat square": (lambda rng: rng.random((16_384, 2)), Setup(2).limit.closed_form(16).values),
-        "L-shape": (lambda rng: lshape.shape.sample(16_384, rng), lshape.published(10)),
+        "L-shape": (partial(sample, lshape.shape, "uniform", 16_384), lshape.limit.published(10)),
         "3-sphere": (lambda rng: sphere(16_384, rng, columns=4), np.repeat([0, 3, 8], [1, 4, 9])),
-        "solid cube": (lambda rng: rng.random((16_384, 3)), Setup(2, "cube").closed_form(8).values),
+        "solid cube": (lambda rng: rng.random((16_384, 3)), cube),
     }
     for name, (draw, true) in clouds.items():
         found = (es.spectrum(draw(np.random.default_rng(seed)), len(true)) for seed in SEEDS)

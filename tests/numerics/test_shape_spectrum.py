@@ -162,7 +162,7 @@ def test_the_eigengap_counts_planted_groups_and_the_vectors_find_them():
 
 def test_the_eigengap_looks_past_groups_that_are_far_apart():
     groups = np.arange(900) % 5
-    centres = np.array([[0, 0, 0], [7, 0, 0], [0, 7, 0], [40, 0, 0], [40, 7, 0]])
+    centres = np.array([[0, 0, 0], [6, 0, 0], [0, 6, 0], [40, 0, 0], [40, 6, 0]])
     found = es.spectrum(rng().normal(centres[groups]), 10)
     assert (found.components, eigengap_count(found.values, of_shape=True)) == (2, 5)
 
