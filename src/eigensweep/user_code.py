@@ -48,35 +48,68 @@ class UserCode:
         return f"{self.file}:{self.name}"
 
     @contextmanager
-    def reported(self) -> Iterator[None]:
+    def reported(self, hint: str = "") -> Iterator[None]:
         """Turn any exception into one line, with the place in the user's files where it arose."""
         try:
-            yield
+            # A NaN that reaches the result is refused, and any other is no concern.
+            with np.errstate(all="ignore"):
+                yield
         except (Exception, SystemExit) as error:
             frames = traceback.extract_tb(error.__traceback__)
             own = [f"{f.filename}, line {f.lineno}" for f in frames if f.filename in self.sources]
-            cause = " ".join(str(error).split()).rstrip(".")
-            raise ValueError(f"{[self, *own][-1]}: {type(error).__name__}: {cause}") from error
+            cause = f"{type(error).__name__}: {' '.join(str(error).split()).rstrip('.')}"
+            hint = f". {hint}" * bool(
+                hint and isinstance(error, TypeError | ValueError | IndexError)
+            )
+            raise ValueError(f"{[self, *own][-1]}: {cause}{hint}") from error
 
-    def numbers(self, *arguments: Any, shape: tuple[int, ...]) -> np.ndarray:
-        """Call it. The result must be finite and of this shape, or one number for all."""
+    def number(self, argument: Any) -> float:
+        """Call it, for one finite number."""
         with self.reported():
-            result = self.object(*arguments)
-        result = self.checked(result, "its result")
-        if result.shape not in (shape, ()):
-            wanted = f"an array of shape {shape}" if shape else "one number"
-            raise ValueError(f"{self} should return {wanted}, not an array of shape {result.shape}")
-        return np.broadcast_to(result, shape)
+            result = self.object(argument)
+        if (result := self.checked(result, "its result")).ndim:
+            raise ValueError(
+                f"{self} should return one number, not an array of shape {result.shape}"
+            )
+        return float(result)
+
+    def at_rows(self, rows: np.ndarray) -> np.ndarray:
+        """Call it on a copy of these distances or points, for a finite number at each."""
+        with self.reported(f"It is given one array, here of shape {rows.shape}"):
+            result = self.object(rows.copy())
+        result, count = self._real(result, "its result"), len(rows)
+        if result.shape not in ((), (count,), (count, 1)):
+            raise ValueError(
+                f"{self} should return an array of shape ({count},), not {result.shape}"
+            )
+        result = np.broadcast_to(result.ravel(), count)
+        if not (is_finite := np.isfinite(result)).all():
+            first = is_finite.argmin()
+            where = ", ".join(f"{x:.3g}" for x in np.ravel(rows[first]))
+            raise ValueError(f"{self} should be finite, and is {result[first]} at ({where})")
+        return result
+
+    def require_pointwise(self, rows: np.ndarray) -> None:
+        """It gets its arguments in batches, so it may not divide by their sum, or be random."""
+        whole, part = self.at_rows(rows), slice(len(rows) // 3, len(rows) // 3 + 7)
+        if np.abs(self.at_rows(rows[part]) - whole[part]).max() > 1e-6 * np.abs(whole).max():
+            raise ValueError(
+                f"{self} gives other values for a part of the same array. Each should depend on "
+                "its own argument alone; there is no need to normalise them"
+            )
 
     def checked(self, result: Any, what: str) -> np.ndarray:
+        if not np.isfinite(array := self._real(result, what)).all():
+            raise ValueError(f"{self}: {what} should be finite, and has NaN or infinity")
+        return array
+
+    def _real(self, result: Any, what: str) -> np.ndarray:
         try:
             array = np.asarray(result)
         except ValueError:
             array = np.asarray(None)
         if array.dtype.kind not in "biuf":
             raise ValueError(f"{self}: {what} should be real numbers, not {result!r:.40}")
-        if not np.isfinite(array).all():
-            raise ValueError(f"{self}: {what} should be finite, and has NaN or infinity")
         return array.astype(float, copy=False)
 
     def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:

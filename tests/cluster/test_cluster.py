@@ -115,3 +115,18 @@ def test_a_rule_of_the_users_runs_on_the_cluster_beside_imported_ones(slurm, tmp
     words = "--profile", ROOT / "profiles/generic", *QUICK, "lines.txt"
     project.command(*words, module="snakemake")
     assert (tmp_path / "lines.txt").read_text().split() == ["3"]
+
+
+def test_jobs_run_a_users_python_as_it_was_when_the_run_began(slurm, tmp_path):
+    local, project = (Project.empty(tmp_path / name) for name in ("local", "cluster"))
+    for each in (local, project):
+        each.write("mine.yaml", "studies: {s: {kind: convergence, sizes: 64, kernel: my.py:eta}}")
+        each.write("my.py", "from beside import eta")
+        each.write("beside.py", "eta = lambda r: 1 - r")
+    local.command("run", "mine.yaml", "results/s/summary.csv")
+    project.write("bin/sbatch", f'#!/bin/sh\nrm -f beside.py\nexec {shutil.which("sbatch")} "$@"\n')
+    (project.folder / "bin/sbatch").chmod(0o755)
+    words = "mine.yaml", "results/s/summary.csv", "--profile=generic", *QUICK
+    project.command("run", *words, variables={"PATH": f"{project.folder}/bin:{os.environ['PATH']}"})
+    assert not (project.folder / "beside.py").exists()
+    assert project.contents("s")["summary.csv"] == local.contents("s")["summary.csv"]

@@ -1,12 +1,16 @@
 """A user's Python: what goes into its key, and how a mistake in it is reported."""
 
+import pickle
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from eigensweep.continuum.random_graph import draw_points
 from eigensweep.continuum.trial import run_trial
-from eigensweep.geometry.domains import described, description
+from eigensweep.geometry.domains import DOMAINS, described, description
+from eigensweep.studies import sources
 from eigensweep.studies.kinds import resolve
 
 RING = """
@@ -34,7 +38,7 @@ def study(tmp_path, monkeypatch):
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
         entry = {"kind": "convergence", "sizes": 200, "eigenvectors": 3}
-        return resolve({"studies": {"s": entry | keys}})["s"]
+        return resolve({"studies": {"s": keys if "kind" in keys else entry | keys}})["s"]
 
     return study
 
@@ -79,6 +83,61 @@ def test_an_error_function_sees_the_trial_and_cannot_change_it(study):
     assert rows[0]["gap_error"] == pytest.approx(rows[0]["eigenvalue_2"] - np.pi**2 - 1)
 
 
+def test_a_job_on_a_cluster_has_the_code_as_it_was_when_the_run_began(study):
+    source = RING + "eta = lambda r: 1 - r\nrho = lambda x: 2\ngap = lambda trial: 1"
+    keys = {"kernel": "my.py:eta", "density": "my.py:rho", "errors": "my.py:gap"}
+    sweep = study({"my.py": source}, domain="my.py:Ring", normalization="density_corrected", **keys)
+    expected = sweep.sources(), sweep.readings(), [c.key for c in sweep.computations()]
+    sent = pickle.dumps(sweep)
+    sources.READ.clear()
+    Path("my.py").unlink()
+    sweep = pickle.loads(sent)
+    assert first(sweep).kernel in sources.READ.values()
+    assert (sweep.sources(), sweep.readings(), [c.key for c in sweep.computations()]) == expected
+
+
+def test_a_density_on_the_interval_may_keep_its_column(study):
+    problem = first(
+        study({"my.py": "rho = lambda x: 1 + x"}, domain="interval", density="my.py:rho")
+    )
+    formula = first(study({}, domain="interval", density="1 + x"))
+    assert (draw_points(problem, 0) == draw_points(formula, 0)).all()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "remark"),
+    [
+        ("", "", "dimension 1 and volume 6.283$"),
+        ("1, 2 * np.pi\n", "1, np.pi\n", r"Check it: .* a volume of 6\.[1-4]$"),
+        ("1, 2 * np.pi\n", "2, 2 * np.pi\n", "Check it: .* dimension 1.0$"),
+        ("np.sin(angles)", "np.sin(angles) / 3", "Check it: .* not look uniform"),
+        ("[0, 1, 1]", "[0, 2, 2]", "Check it: eigenvalue 2 is 2, but"),
+    ],
+)
+def test_a_domain_whose_points_belie_it_gets_a_remark(study, old, new, remark):
+    (line,) = study({"my.py": RING.replace(old, new)}, domain="my.py:Ring").readings()
+    assert re.search(remark, line)
+
+
+@pytest.mark.parametrize("name", DOMAINS)
+def test_no_true_domain_gets_a_remark(study, name):
+    source = f"""
+import eigensweep as es
+from eigensweep.geometry.domains import domain
+from eigensweep.geometry.sampling import sample
+shape = domain({name!r})
+class Copy(es.Domain):
+    dimension, volume, has_boundary = shape.dimension, shape.volume, shape.has_boundary
+    def sample(self, count, rng):
+        return sample(shape, "uniform", count, rng)
+    def eigenpairs(self, points, count):
+        exact = shape.spectrum(count, False)
+        return exact and (exact.values, exact.functions(points))
+"""
+    (line,) = study({"my.py": source}, kind="modes", domain="my.py:Copy").readings()
+    assert "Check" not in line
+
+
 def test_stored_results_keep_no_code_of_a_domain(study):
     definition = first(study({"my.py": RING}, domain="my.py:Ring")).domain
     assert "def " not in description(definition)
@@ -91,7 +150,7 @@ def test_stored_results_keep_no_code_of_a_domain(study):
         ("kernel", "\ndef f(r)\n  return r", "my.py, line 2: SyntaxError"),
         ("kernel", "\n\nimport not_installed", "my.py, line 3: ModuleNotFoundError"),
         ("kernel", "def f(r):\n  return np.exp(-r)", "my.py, line 2: NameError: name 'np'"),
-        ("kernel", "def f(r):\n  return max(r, 0)", "my.py, line 2: ValueError"),
+        ("kernel", "def f(r):\n  return max(r, 0)", "line 2: ValueError.*It is given one array"),
         ("kernel", "from helper import g as f", "helper.py, line 2: ZeroDivisionError"),
         ("kernel", "import sys\nsys.exit(3)", "my.py, line 2: SystemExit"),
         ("kernel", "def f(r, s): pass", "my.py:f: TypeError.*missing 1"),
@@ -100,6 +159,9 @@ def test_stored_results_keep_no_code_of_a_domain(study):
         ("kernel", "def f(r): return 0.5 - r", "cannot be negative"),
         ("kernel", "def f(r): return 0 * r", "zero at every distance"),
         ("kernel", "def f(r): return r + float('inf')", "should be finite"),
+        ("kernel", "def f(r): return 1 / r", r"is inf at \(0\)"),
+        ("kernel", "def f(r): return (1 - r) / sum(1 - r)", "no need to normalise"),
+        ("density", "def f(x): return x[:, 0] / x[:, 0].max()", "no need to normalise"),
         ("kernel", b"def f(r): return 1\n\n\n# caf\xe9", "not text in UTF-8"),
         ("density", "def f(x): return x", r"shape \(\d+,\), not"),
         ("density", "def f(x):\n  return x[:, 2]", "my.py, line 2: IndexError"),

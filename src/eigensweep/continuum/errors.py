@@ -99,4 +99,4 @@ ERRORS = {
 def own_error(definition: str, trial: Trial) -> float:
     """The user's function gets copies, so that nothing that it does reaches another error."""
     copies: dict[str, Any] = {f.name: copy(getattr(trial, f.name)) for f in fields(trial)}
-    return float(user_code(definition).numbers(Trial(**copies), shape=()))
+    return user_code(definition).number(Trial(**copies))

@@ -31,7 +31,7 @@ def density(domain: Domain, definition: str) -> Density:
 
 def _own(definition: str, points: np.ndarray) -> np.ndarray:
     if is_python(definition):
-        values = user_code(definition).numbers(points.copy(), shape=(len(points),))
+        values = user_code(definition).at_rows(points)
     else:
         names = dict(zip("xyzw", points.T, strict=False))
         names |= {f"x{j}": column for j, column in enumerate(points.T, start=1)}

@@ -8,6 +8,7 @@ import numpy as np
 
 from eigensweep.geometry.densities import DENSITY_RATIO, LINEAR, density
 from eigensweep.geometry.domain import Domain
+from eigensweep.user_code import is_python, user_code
 
 SAMPLERS = ("uniform", "sobol", LINEAR)
 # Points are kept in proportion to their density, and this share of them must be.
@@ -59,7 +60,10 @@ def _draws(
 
 @cache
 def _probed(domain: Domain, definition: str) -> np.ndarray:
-    return density(domain, definition)(sample(domain, "uniform", 2**15, np.random.default_rng(0)))
+    points = sample(domain, "uniform", 2**15, np.random.default_rng(0))
+    if is_python(definition):
+        user_code(definition).require_pointwise(points)
+    return density(domain, definition)(points)
 
 
 def density_ceiling(domain: Domain, definition: str) -> float:

@@ -75,14 +75,14 @@ def find_kernel(definition: str, cutoff: float = CUTOFF) -> Kernel:
     code = user_code(definition)
 
     def weights(squared_ratios: np.ndarray) -> np.ndarray:
-        ratios = np.sqrt(squared_ratios.clip(0, 1)).ravel()
-        values = code.numbers(ratios, shape=ratios.shape)
+        values = code.at_rows(np.sqrt(squared_ratios.clip(0, 1)).ravel())
         # Such as the cosine of a right angle, which rounding may leave just under zero.
         if values.min(initial=0) < -1e-12:
             raise ValueError(f"{code} gives {values.min():.3g}, and a weight cannot be negative")
         return values.clip(0).reshape(squared_ratios.shape)
 
-    probed = weights(np.linspace(0, 1, SHELLS) ** 2)
+    code.require_pointwise(ratios := np.linspace(0, 1, SHELLS))
+    probed = weights(ratios**2)
     if not probed[1:].any():
         raise ValueError(f"{code} is zero at every distance, so it joins no points")
     peak = probed.max()

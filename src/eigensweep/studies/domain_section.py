@@ -34,7 +34,8 @@ $j$-th continuous eigenfunction at the points, scaled to unit length."""
 _VARIED = r"""*Variations.* Where a study departs from this, its caption says how, and the factor in
 $hat(lambda)_j$ follows from the moments of its weights. In $d$ dimensions the rule is $epsilon = C
 abs(Omega)^(1\/d) ((ln m)^(3\/2) \/ m)^(a\/d)$, with exponent $a = 1$ unless stated; the L-shape
-omits the factor of its area. Dirichlet conditions delete the nodes within $epsilon\/2$ of the
+omits the factor of its area. A stated $epsilon$, or expected degree, takes the place of that rule.
+Dirichlet conditions delete the nodes within $epsilon\/2$ of the
 boundary. Under a non-uniform density $rho$ the limit is $-"div"(rho^p nabla u) = lambda rho^q u$,
 with powers that depend on the graph, and each graph is compared with its own limit. Eigenpairs with
 no closed form come from adaptive cubic finite elements."""

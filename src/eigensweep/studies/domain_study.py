@@ -25,7 +25,12 @@ from eigensweep.studies.domain_keys import (
     Noises,
     name_or_python,
 )
-from eigensweep.studies.python_files import names_python, python_definition, python_file
+from eigensweep.studies.python_files import (
+    names_python,
+    python_definition,
+    python_file,
+    python_reading,
+)
 from eigensweep.studies.shape_study import ShapeStudy
 
 Size = Annotated[int, Field(ge=2, le=2**27), NUMBER]
@@ -131,6 +136,10 @@ class DomainStudy(ShapeStudy):
 
     def files(self) -> list[Path]:
         return super().files() + list(map(python_file, self.python_names()))
+
+    def readings(self) -> list[str]:
+        lines = [python_reading(name, name in self.domain) for name in self.python_names()]
+        return super().readings() + lines
 
     def definition(self, name: str) -> str:
         return python_definition(name) if names_python(name) else super().definition(name)

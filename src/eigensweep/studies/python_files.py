@@ -6,8 +6,11 @@ import tokenize
 from collections.abc import Iterator
 from pathlib import Path
 
-from eigensweep.studies.sources import once
-from eigensweep.user_code import define
+from eigensweep.geometry.domains import domain
+from eigensweep.geometry.own import OwnDomain
+from eigensweep.geometry.spacing import doubt
+from eigensweep.studies.sources import once, once_a_run, reading_line
+from eigensweep.user_code import define, user_code
 
 
 def names_python(value: object) -> bool:
@@ -30,7 +33,7 @@ def python_file(value: str) -> Path:
     return Path(value.rpartition(":")[0]).expanduser()
 
 
-@once
+@once_a_run
 def python_definition(value: str) -> str:
     file = python_file(value)
     sources, waiting = {}, [Path(file.name)]
@@ -39,6 +42,19 @@ def python_definition(value: str) -> str:
             sources[path.as_posix()], tree = _read(file.parent / path)
             waiting += [p for p in _imported(tree, path) if (file.parent / p).is_file()]
     return define(value.rpartition(":")[2], file.name, sources)
+
+
+@once_a_run
+def python_reading(value: str, is_domain: bool) -> str:
+    """Which files were read, and for a domain what it says of itself."""
+    code = user_code(definition := python_definition(value))
+    others = ", ".join(path for path in code.sources if path != code.file)
+    summary, reason = "a function", ""
+    if is_domain and isinstance(shape := domain(definition), OwnDomain):
+        summary = f"a domain of dimension {shape.dimension} and volume {shape.volume:.4g}"
+        reason = doubt(shape)
+    summary += f", with {others}" * bool(others) + f". Check it: {reason}" * bool(reason)
+    return reading_line(value, summary)
 
 
 @once

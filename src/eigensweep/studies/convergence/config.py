@@ -24,7 +24,12 @@ from eigensweep.studies.domain_jobs import (
 )
 from eigensweep.studies.domain_keys import Slopes, name_or_python
 from eigensweep.studies.domain_study import DomainStudy, Index, Size
-from eigensweep.studies.python_files import names_python, python_definition, python_file
+from eigensweep.studies.python_files import (
+    names_python,
+    python_definition,
+    python_file,
+    python_reading,
+)
 
 MOST_TRIALS = 2_000_000
 # Extrapolation merges the values of these keys, and needs this many of each.
@@ -102,6 +107,9 @@ class Convergence(DomainStudy):
 
     def files(self) -> list[Path]:
         return super().files() + list(map(python_file, self._own_errors()))
+
+    def readings(self) -> list[str]:
+        return super().readings() + [python_reading(name, False) for name in self._own_errors()]
 
     def problem_at(self, variant: Variant, m: int) -> Problem:
         own = {"own_errors": tuple(map(python_definition, self._own_errors()))}

@@ -40,6 +40,22 @@ def eigenvalue_results(name: str, variants: list[StoredVariant]) -> str:
     return paragraphs(figure(name, "extrapolation", caption), numbers)
 
 
+def range_of_findings(variants: list[StoredVariant]) -> str:
+    """Of a large sweep, the two variants whose raw eigenvalues are nearest and furthest."""
+    tables = (variant.tables[0].query("reference > 0") for variant in variants)
+    misses = np.array([(table["raw"] / table["reference"] - 1).abs().mean() for table in tables])
+    if np.isnan(misses).all():
+        return ""
+    low, high = (
+        f"{number(100 * misses[place], '.3g')}% with {text(variants[place].label)}"
+        for place in (np.nanargmin(misses), np.nanargmax(misses))
+    )
+    return (
+        "On the finest graph the nonzero $hat(lambda)_j$ miss the true eigenvalues by an "
+        f"average that ranges from {low} to {high}."
+    )
+
+
 def eigenvalue_findings(variant: StoredVariant) -> str:
     values = variant.tables[0].query("reference > 0")
     if values.empty:

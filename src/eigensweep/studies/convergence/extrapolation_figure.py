@@ -25,7 +25,8 @@ def extrapolation_figure(study: StoredStudy) -> Figure:
     shown = [_by_eigenspace(variant.tables[0])[:MOST_PANELS] for variant in variants]
     rows = [max(1, math.ceil(len(values) / COLUMNS)) for values in shown]
     titles = [wrapped(variant.label, WIDTH - 0.4) for variant in variants]
-    heights = [1.65 * n + 0.2 * line_count(title) for n, title in zip(rows, titles, strict=True)]
+    height = 1.65 if max(map(len, shown)) >= COLUMNS else 2.3
+    heights = [height * n + 0.2 * line_count(title) for n, title in zip(rows, titles, strict=True)]
     figure = Figure((WIDTH, sum(heights) + 0.35), layout="constrained")
     parts = figure.subfigures(len(variants), height_ratios=heights, squeeze=False)[:, 0]
     for part, variant, values, count in zip(parts, variants, shown, rows, strict=True):
@@ -58,7 +59,7 @@ def _by_eigenspace(values: pd.DataFrame) -> pd.DataFrame:
 def _draw_variant(part: SubFigure, variant: StoredVariant, values: pd.DataFrame, rows: int) -> None:
     cells = variant.tables[1]
     for place, (_, value) in enumerate(values.iterrows()):
-        axes = part.add_subplot(rows, COLUMNS, place + 1)
+        axes = part.add_subplot(rows, min(COLUMNS, len(values)), place + 1)
         members = cells[cells["index"].between(value["index"], value["last"])]
         means = members.groupby(["bandwidth", "m"])[
             ["epsilon", "mean", "corrected", "fitted"]

@@ -170,7 +170,7 @@ def _draw_guides(axes: Axes, curve: StoredVariant, error: str, slopes: list[floa
     summary, lines = curve.tables[1], []
     sizes, start = summary["m"].to_numpy(), summary[f"{error}_mean"].iloc[0]
     dashes = cycle(["--", ":", "-.", (0, (6, 1.5, 1, 1.5, 1, 1.5))])
-    for slope in slopes if len(sizes) > 1 else ():
+    for slope in slopes if len(sizes) > 1 and start > 0 else ():
         lines += axes.plot(
             sizes, start * (sizes / sizes[0]) ** slope, linestyle=next(dashes), color="0.3",
             linewidth=0.8, label=f"guide $m^{{{slope_text(slope)}}}$",

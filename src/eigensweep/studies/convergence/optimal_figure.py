@@ -34,10 +34,11 @@ def maps_figure(maps: list[ErrorMap]) -> Figure:
     for part, each, title in zip(parts, maps, titles, strict=True):
         part.suptitle(title, x=0.01, ha="left", style="italic")
         _draw_row(part, each)
-    handles = [
-        Line2D([], [], label="best of those tried, 95%", **_dots(False)),
-        Line2D([], [], label="fit", color=color(1)),
-    ]
+    handles = []
+    if not all(each.best.at_edge.all() for each in maps):
+        handles.append(Line2D([], [], label="best of those tried, 95%", **_dots(False)))
+    if any(np.isfinite(each.best.epsilon.law.slope) for each in maps):
+        handles.append(Line2D([], [], label="fit", color=color(1)))
     if any(each.best.at_edge.any() for each in maps):
         handles.append(Line2D([], [], label="at the edge of the range; not fitted", **_dots(True)))
     figure.legend(handles=handles, loc="outside lower center", ncols=3)

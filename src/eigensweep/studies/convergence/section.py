@@ -63,7 +63,10 @@ def convergence_section(study: StoredStudy) -> Section:
         for variant, domain in zip(variants, domains, strict=True):
             findings.append(_findings(variant, main, config.guide_slopes(domain.dimension)))
     findings.append(optimal.optimal_findings(maps))
-    findings.append(" ".join(map(eigenvalues.eigenvalue_findings, spectra[:MOST_ROWS])))
+    if len(spectra) <= MOST_DESCRIBED or eigenvalues.has_estimates(spectra):
+        findings.append(" ".join(map(eigenvalues.eigenvalue_findings, spectra[:MOST_ROWS])))
+    else:
+        findings.append(eigenvalues.range_of_findings(spectra))
     algorithm = paragraphs(
         domain_section.algorithm(config),
         ALGORITHM,
@@ -108,7 +111,10 @@ def _tables(variants: list[StoredVariant], errors: list[str]) -> list[str]:
     if len(variants) > MOST_ROWS:
         return ["The means of each curve are in `summary.csv`, and its slopes in `rates.csv`."]
     if len(variants) == 1:
-        return [_summary_table(variants[0], errors[i : i + 3]) for i in range(0, len(errors), 3)]
+        return [
+            _summary_table(variants[0], errors[:2], with_counts=True),
+            *(_summary_table(variants[0], errors[i : i + 4]) for i in range(2, len(errors), 4)),
+        ]
     return [_sweep_table(variants, errors[i : i + 2]) for i in range(0, len(errors), 2)]
 
 
@@ -118,19 +124,20 @@ def _with_margin(value: float, high: float, form: str = "") -> str:
     return number(value, form) + (f" ± {number(high - value, form)}" if np.isfinite(high) else "")
 
 
-def _summary_table(variant: StoredVariant, errors: list[str]) -> str:
+def _summary_table(variant: StoredVariant, errors: list[str], with_counts: bool = False) -> str:
+    counts = {"spikes": "with a spike", "disconnected": "disconnected"} if with_counts else {}
     rows = [
         [
             f"{row['m']:,.0f}",
             number(row["epsilon"], "#.3g"),
             *(_with_margin(row[f"{e}_mean"], row[f"{e}_ci_high"]) for e in errors),
-            f"{row['spikes']:.0f}",
-            f"{row['disconnected']:.0f}",
+            *(f"{row[name]:.0f}" for name in counts),
         ]
         for row in variant.tables[0].to_dict("records")
     ]
-    header = ["$m$", "$epsilon$", *map(_title, errors), "with a spike", "disconnected"]
-    return table(header, rows, "Mean errors with their intervals, and counts of irregular trials.")
+    caption = "Mean errors with their intervals, and counts of irregular trials."
+    header = ["$m$", "$epsilon$", *map(_title, errors), *counts.values()]
+    return table(header, rows, caption if with_counts else "More errors of the same trials.")
 
 
 def _sweep_table(variants: list[StoredVariant], errors: list[str]) -> str:
@@ -170,13 +177,14 @@ def _findings(variant: StoredVariant, main: str, guides: list[float]) -> str:
 
 def _trend(title: str, sizes: pd.Series, means: pd.Series, rate: pd.Series) -> str:
     start = f"{number(means.iloc[0], '#.3g')} at $m$ = {sizes.iloc[0]:,}"
+    end = f"{number(means.iloc[-1], '#.3g')} at $m$ = {sizes.iloc[-1]:,}"
     if not np.isfinite(rate["slope"]):
-        return f"The mean {title} is {start}; no slope can be fitted."
+        return (
+            f"The mean {title} is {listing(dict.fromkeys([start, end]))}; no slope can be fitted."
+        )
     verb = "falls" if rate["ci_high"] < 0 else "rises" if rate["ci_low"] > 0 else "goes"
-    sentence = (
-        f"The mean {title} {verb} from {start} to {number(means.iloc[-1], '#.3g')} at $m$ = "
-        f"{sizes.iloc[-1]:,}, with slope {number(rate['slope'], '.3f')}"
-    )
+    slope = number(rate["slope"], ".3f")
+    sentence = f"The mean {title} {verb} from {start} to {end}, with slope {slope}"
     if not np.isfinite(rate["ci_low"]):
         return f"{sentence}; one trial gives no interval."
     interval = f"{number(rate['ci_low'], '.3f')} to {number(rate['ci_high'], '.3f')}"

@@ -23,6 +23,7 @@ rotation or reflection that brings them nearest the $psi_j$. For a simple eigenv
 the sign. Maps give each pixel the value at the nearest point."""
 # Unit vectors with at least this inner product differ by under a third of their length.
 CLOSE = 0.95
+MOST_LISTED = 4
 
 
 def modes_section(study: StoredStudy) -> Section:
@@ -55,7 +56,10 @@ def modes_section(study: StoredStudy) -> Section:
 
 
 def _symbols(symbol: str, indices: list[int]) -> str:
-    return listing(f"${symbol}_({j})$" for j in indices)
+    names = [f"${symbol}_({j})$" for j in indices]
+    if len(names) > MOST_LISTED and (np.diff(indices) == 1).all():
+        return f"{names[0]} to {names[-1]}"
+    return listing(names)
 
 
 def _numbers(values: pd.Series, form: str = "#.3g") -> str:
@@ -109,11 +113,14 @@ def _rotations(values: pd.DataFrame, show: list[int]) -> list[str]:
                 if rows["cosine"].min() >= CLOSE
                 else "come out as other combinations of them"
             )
+            cosines = _numbers(rows["cosine"], ".3f")
+            if len(space) > MOST_LISTED:
+                cosines = f"between {_numbers(rows['cosine'].agg(['min', 'max']), '.3f')}"
             sentences.append(
                 f"The functions {_symbols('psi', indices)} share an eigenvalue, which the random "
                 f"sample splits by {number(100 * split, '.2g')}%. "
                 f"The vectors {_symbols('q', indices)} {outcome}, "
-                f"with inner products {_numbers(rows['cosine'], '.3f')}."
+                f"with inner products {cosines}."
             )
     return sentences
 
