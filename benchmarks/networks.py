@@ -102,7 +102,8 @@ def cliffs() -> Iterator[Row]:
 
     @threadpool_limits.wrap(1)
     def seconds(solve, *arguments, **options) -> float:
-        return best_time(partial(solve, *arguments, **options), budget=0.1)
+        work = partial(solve, *arguments, **options)
+        return min(best_time(work, budget=0.03) for _ in range(2))  # the first may load code
 
     doublings = []
     for family, normalization in product(FAMILIES, BOTH):
