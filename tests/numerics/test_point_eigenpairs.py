@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 
 import eigensweep as es
 from eigensweep.graphs import neighbors
+from eigensweep.graphs.even_search import nearest_in_balls
 from eigensweep.graphs.weights import KERNELS
 from eigensweep.solvers import lowest, methods
 
@@ -229,3 +230,16 @@ print(len(neighbor_counts.stats.cache_hits))"""
 def test_bad_input_is_refused_with_its_cause(points, k, options, message):
     with pytest.raises(ValueError, match=message):
         es.eigenpairs(points, k, **options)
+
+
+@pytest.mark.parametrize(("dimension", "count"), [(1, 5), (2, 1), (2, 12), (3, 30)])
+def test_neighbours_from_balls_are_those_of_a_tree(dimension, count):
+    points = np.random.default_rng(0).random((9000, dimension))
+    points[:60] = points[60]
+    order, distances, found = nearest_in_balls(points, count)
+    points = points[order]
+    expected = KDTree(points).query(points, count + 1)[0][:, 1:]
+    np.testing.assert_allclose(distances, expected, rtol=1e-13)
+    np.testing.assert_allclose(np.linalg.norm(points[found] - points[:, None], axis=2), expected)
+    assert (np.diff(np.sort(np.c_[found, np.arange(9000)])) > 0).all()
+    assert nearest_in_balls(points**8, count) is None

@@ -21,6 +21,8 @@ SWEEP_SIZE = 3000
 DENSE_SIZE, DENSE_FILL = 4000, 0.2
 # From this many entries of W, a graph of runs repays the import of Numba within a few solves.
 RUN_ENTRIES = 200_000
+# From this many points, the solver imports it anyway.
+BALLS_SIZE = 50_000
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,16 @@ def _extent(points: np.ndarray) -> float:
     return max(np.ptp(axis) for axis in points.T)
 
 
+def _ordered_neighbors(points: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    if len(points) >= BALLS_SIZE and points.shape[1] <= 3:
+        from eigensweep.graphs.even_search import nearest_in_balls
+
+        if found := nearest_in_balls(points, count):
+            return found
+    order = spatial_order(points)
+    return order, *nearest_neighbors(points[order], count)
+
+
 def nearest_graph(
     points: np.ndarray, neighbors: int, kernel: Kernel, intrinsic: int | None = None
 ) -> NeighborGraph:
@@ -151,10 +163,8 @@ def nearest_graph(
 
     The radius in an edge's weight is the longer of its ends' distances to their last neighbour.
     """
-    size, order = len(points), spatial_order(points)
-    points = points[order]
-    distances, columns = nearest_neighbors(points, neighbors)
-    columns = columns.ravel()
+    order, distances, columns = _ordered_neighbors(points, neighbors)
+    size, points, columns = len(points), points[order], columns.ravel()
     values = np.ones(len(columns))
     if kernel.profile:
         reach = np.maximum(distances[:, -1], np.finfo(float).tiny)
