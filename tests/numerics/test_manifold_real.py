@@ -64,7 +64,7 @@ def test_what_is_no_sheet_is_embedded_as_well_as_by_scikit_learn(name):
 
 def test_more_coordinates_tell_more_digits_apart():
     points, labels = datasets.load_digits(return_X_y=True)
-    assert label_accuracy(LaplacianEigenmaps(10).fit_transform(points), labels) > 0.97
+    assert label_accuracy(LaplacianEigenmaps(10).fit_transform(points), labels) > 0.98
 
 
 @pytest.mark.parametrize("method", [Unfolding, *SPECTRAL])
@@ -92,6 +92,16 @@ def test_an_arc_comes_out_in_order(method, size):
 def test_outliers_do_not_take_the_axes(method, points):
     strays = 20 * points.std() * (1 + 0.01 * np.eye(3, points.shape[1]))
     assert spread(method().fit_transform(np.vstack([points, strays, -strays[:1]]))) > 0.6
+
+
+@pytest.mark.parametrize("method", SPECTRAL)
+def test_the_thin_fringe_of_a_sheet_does_not_take_the_axes(method):
+    flat = np.random.default_rng(0).standard_t(2, (1000, 2))
+    points = np.c_[flat, np.sin(flat[:, 0])]
+    model = method().fit(points)
+    assert model.dimension_ == 2
+    assert spread(model.embedding_) > 0.8
+    assert trustworthiness(points, model.embedding_, n_neighbors=10) > 0.95
 
 
 @pytest.mark.parametrize("method", [Unfolding, *SPECTRAL])

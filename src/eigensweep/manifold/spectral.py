@@ -18,8 +18,11 @@ from eigensweep.solvers.lowest import lowest_eigenpairs
 # Eigenvectors to choose each coordinate from.
 CHOICES = 10
 MOST_NEIGHBORS = 120
-# Of a self-tuned graph, unless that is over a tenth of the points.
-TUNED_NEIGHBORS = 30
+# Of a self-tuned graph, unless that is over a tenth of the points. A picture needs its groups well
+# tied together; further coordinates resolve finer ones, which so many neighbours would blur.
+PICTURE_NEIGHBORS, FINE_NEIGHBORS = 30, 15
+# On a sheet, a point's width is at least this share of the distance to its tenth neighbour.
+LEAST_WIDTH = 0.7
 
 
 class _Spectral(Embedding):
@@ -43,8 +46,9 @@ class _Spectral(Embedding):
 
     def _default_neighbors(self, patches: Patches) -> int:
         if self._is_self_tuned:
-            return int(np.clip(len(patches.points) // 10, 10, TUNED_NEIGHBORS))
-        # Enough that the width, which is the same everywhere, limits the kernel and not the count.
+            most = PICTURE_NEIGHBORS if self.n_components <= 3 else FINE_NEIGHBORS
+            return int(np.clip(len(patches.points) // 10, 10, most))
+        # Enough that the width, which is nearly the same everywhere, limits the kernel.
         return int(np.clip(len(patches.points) // 5, 10, MOST_NEIGHBORS))
 
     def _strays(self, near: Neighborhoods) -> np.ndarray:
@@ -58,7 +62,11 @@ class _Spectral(Embedding):
         """A column with each point's own, or one for the whole component."""
         if self._is_self_tuned:
             return near.distances[:, -1:]
-        return np.array([[self.width or np.median(near.distances[:, :10][:, -1])]])
+        reach = near.distances[:, :10][:, -1:]
+        if self._is_pruned and not self.width:
+            # At the usual width, a thinly sampled part would hang loose and take the axes.
+            return (LEAST_WIDTH * reach).clip(np.median(reach))
+        return np.array([[self.width or np.median(reach)]])
 
     def _graph(self, points: np.ndarray, near: Neighborhoods) -> StoredGraph:
         widths = self._widths(near)
@@ -98,7 +106,7 @@ class LaplacianEigenmaps(_Spectral):
     ----------
     n_components : int
     n_neighbors : int, optional
-        By default up to 120 on a sheet, and otherwise up to 30.
+        By default up to 120 on a sheet; otherwise up to 30, or 15 for over three components.
     width : float, optional
         One standard deviation for all points.
     textbook : bool
