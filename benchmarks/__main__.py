@@ -20,6 +20,7 @@ SUITES = {
     "sweep": "workflow.big_sweep",
     "laboratory": "laboratory.cheng_wu",
     "manifold": "manifold.manifold_suite",
+    "scanpy": "real_points.scanpy_suite",
     "roles": "roles.roles_suite",
     "kernels": "kernels.kernels_suite",
     "reading": "reading.reading_suite",
@@ -27,6 +28,7 @@ SUITES = {
     "requests": "requests.memory_requests",
     "coverage": "coverage.interval_coverage",
     "recovery": "manifold.recovery_suite",
+    "pictures": "real_points.real_points_suite",
 }
 
 

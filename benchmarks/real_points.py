@@ -57,19 +57,24 @@ def embeddings(points: np.ndarray) -> dict[str, np.ndarray]:
     return {f"auto: {found['chosen']}": chosen, **others}
 
 
-def scored(name: str, points: np.ndarray, pictures: dict[str, np.ndarray]) -> Row:
-    """Trustworthiness, order and spread: `auto` and its best peer, our spectral two, and theirs."""
-    paths = Geodesics(Cloud(points), every_pair=True)
-    scores = [
-        (manifold.trustworthiness(points, x, n_neighbors=10), paths.order(x), spread(x), method)
+def scored(name: str, points: np.ndarray) -> Iterator[Row]:
+    """`auto` beside the most trustworthy peer, and the spectral methods beside scikit-learn's."""
+    paths, pictures = Geodesics(Cloud(points), every_pair=True), embeddings(points)
+    scores = {
+        method: (manifold.trustworthiness(points, x, n_neighbors=10), paths.order(x), spread(x))
         for method, x in pictures.items()
-    ]
-    cells = ["{3} {0:.3f} / {1:.2f} / {2:.2f}".format(*row) for row in (*scores, max(scores[3:]))]
-    return name, f"{cells[0]}; {cells[-1]}", f"{cells[1]}; {cells[2]}", cells[3]
+    }
+    cells = {method: "{:.3f} / {:.2f} / {:.2f}".format(*row) for method, row in scores.items()}
+    ours, peers = list(scores)[:3], list(scores)[3:]
+    rivals = max(peers, key=lambda peer: scores[peer]), peers[0], peers[0]
+    for method, rival in zip(ours, rivals, strict=True):
+        gain = f"{scores[method][0] - scores[rival][0]:+.3f} in trustworthiness"
+        yield f"{name}, `{method}`", cells[method], f"`{rival}`: {cells[rival]}", gain
 
 
 def real_points_suite() -> Iterator[Row]:
-    return (scored(name, points, embeddings(points)) for name, points in point_sets().items())
+    for name, points in point_sets().items():
+        yield from scored(name, points)
 
 
 def scanpy_suite() -> Iterator[Row]:
@@ -97,5 +102,5 @@ def work(points):
 
 if __name__ == "__main__":
     for file in sys.argv[1:]:
-        given = es.read_points(file).points
-        print(*scored(file, given, embeddings(given)), sep=" | ")
+        for row in scored(file, es.read_points(file).points):
+            print(*row, sep=" | ")
