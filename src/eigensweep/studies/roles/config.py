@@ -67,8 +67,9 @@ class Roles(GraphStudy):
         entries = weights.nnz + 2 * max(self.extra_edges)
         for normalization in self.normalization:
             waves = Waves(normalization, self.scales, self.sample_points, 0, 0).on(weights)
+            series = 1.3e-10 * waves.order * (entries + 8 * waves.size)
             costs[normalization] = Cost(
-                0.01 + NODES_PER_SHARE * 5e-10 * waves.order * (entries + 8 * waves.size),
+                0.005 + NODES_PER_SHARE * (series + 4e-9 * waves.size * len(waves.scales)),
                 300 + 3e-4 * (entries + waves.size * (len(waves.scales) + 2)),
                 disk_mb=3e-5 * NODES_PER_SHARE * len(waves.names),
             )
