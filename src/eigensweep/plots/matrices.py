@@ -22,7 +22,7 @@ def hinton(matrix: Any, ax: Axes | None = None, *, labels: Sequence[object] | No
 
     A matrix with over 70 rows or columns is drawn as a heat map, in which a pixel that covers
     several entries shows the largest, and the colours span the entries off the diagonal.
-    `labels` name the rows and columns of a square matrix.
+    `labels` name the rows and columns of a square matrix; of over 25, five are shown.
 
     Parameters
     ----------
@@ -64,11 +64,14 @@ def label_matrix(axes: Axes, labels: Sequence[object] | None) -> None:
     axes.spines[:].set_visible(True)
     axes.tick_params(length=0, pad=2)
     axes.locator_params(integer=True, nbins=5)
-    if labels is not None and len(labels) <= MOST_LABELS:
-        names = [short(str(label)) for label in labels]
+    if labels is not None:
+        # Row numbers beside a graph's matrix would be taken for its ids.
+        count = len(labels) if len(labels) <= MOST_LABELS else 5
+        rows = np.linspace(0, len(labels) - 1, count).round().astype(int)
+        names = [short(str(labels[row])) for row in rows]
         turn = 90 * (max(map(len, names)) * len(names) > 30)
-        axes.set_xticks(range(len(names)), names, fontsize=6, rotation=turn)
-        axes.set_yticks(range(len(names)), names, fontsize=6)
+        axes.set_xticks(rows, names, fontsize=6, rotation=turn)
+        axes.set_yticks(rows, names, fontsize=6)
 
 
 def _heat_map(axes: Axes, entries: sparse.coo_array, largest: float) -> None:

@@ -16,9 +16,9 @@ def node_statistics(weights: sparse.csr_array) -> np.ndarray:
     edges = sparse.csr_array((np.ones(up.sum()), (first[up], second[up])), weights.shape)
     ends, middles = (edges @ edges).multiply(edges), (edges.T @ edges).multiply(edges)
     triangles = ends.sum(axis=0) + ends.sum(axis=1) + middles.sum(axis=1)
-    neighbors = (
-        weights @ (degrees / (unit := degrees.max() or 1)) / np.where(counts, degrees / unit, 1)
-    )
+    # Products of large weights would overflow, and a power of two changes no digit.
+    scaled = np.ldexp(degrees, -np.frexp(degrees.max())[1])
+    neighbors = weights @ scaled / np.where(counts, scaled, 1)
     return np.c_[degrees, neighbors, 2 * triangles / (counts * (counts - 1.0)).clip(1)]
 
 

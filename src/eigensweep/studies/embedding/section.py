@@ -81,7 +81,7 @@ def _doubts(variants: list[StoredVariant], rows: list[Any]) -> list[str]:
     pairs = zip(variants, rows, strict=True)
     doubted = [(variant.label, text(row["doubts"])) for variant, row in pairs if row["doubts"]]
     if not doubted:
-        return ["No check speaks against it." if len(rows) == 1 else "All pass the checks."]
+        return [f"{'The' if len(rows) == 1 else 'Each'} embedding shown passes every check."]
     if len(rows) == 1:
         advice = " Try `method: auto`." * (variants[0].choices["method"] != "auto")
         return [f"*Do not trust {distrusted(rows[0]['doubts'])}:* {doubted[0][1]}.{advice}"]

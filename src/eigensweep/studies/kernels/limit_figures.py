@@ -23,7 +23,7 @@ def limits_figure(study: StoredStudy) -> Figure:
     some = np.random.default_rng(0).permutation(len(first))[:MOST_PAIRS]
     pairs = np.s_[:, first[some], second[some]]
     left.semilogx(betas, limits["frames"][pairs], color="0.3", linewidth=0.5, alpha=0.4)
-    ends = zip((betas[0] / 3, betas[-1] * 3), limits["ends"][pairs], limits["gaps"].T, strict=False)
+    ends = zip((betas[0] / 3, betas[-1] * 6), limits["ends"][pairs], limits["gaps"].T, strict=False)
     for (beta, end, gaps), name, shade in zip(
         ends, ("hop count", "resistance"), map(color, range(2)), strict=True
     ):
@@ -31,9 +31,8 @@ def limits_figure(study: StoredStudy) -> Figure:
         right.loglog(betas, gaps, "o-", color=shade, markersize=2.5, label=f"from the {name}")
     if (factor := resistance_factor(betas[-1], int(limits["size"]))) > 1.5:
         scaled_end, name = factor * limits["ends"][pairs][1], f"{factor:.3g} × resistance"
-        left.plot(
-            np.full(len(end), beta), scaled_end, "o", color=color(2), markersize=2.5, label=name
-        )
+        beside = np.full(len(scaled_end), betas[-1] * 2)
+        left.plot(beside, scaled_end, "o", color=color(2), markersize=2.5, label=name)
     scaled = "from its expected multiple"
     right.loglog(betas, limits["gaps"][:, 2], "o--", color=color(2), markersize=2.5, label=scaled)
     left.set(xlabel=r"$\beta$", ylabel="generalised distance", title="pairs of nodes", yscale="log")

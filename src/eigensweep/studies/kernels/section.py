@@ -46,7 +46,10 @@ def _lists(study: StoredStudy) -> tuple[str, str]:
         caption = f"The likeliest missing links at $beta$ = {number(beta, 'g')}."
         results.append(table(["from", "to", "score"], rows, caption))
     bridges = (edges["weight"] * edges["resistance"] > 1 - 1e-9).sum()
-    findings = f"Bridges, which no other path replaces, are {bridges:,} of {len(edges):,} edges."
+    findings = (
+        f"The number of bridges, which no other path replaces, is {bridges:,} in {len(edges):,} "
+        "edges. `nearest.csv` lists each node's nearest by forest correlation."
+    )
     return paragraphs(*results), findings
 
 

@@ -10,8 +10,9 @@ from eigensweep.roles import statistics
 from eigensweep.roles.scores import most_similar, role_clusters, role_scores
 
 SIMILAR, EXAMPLES, LABELS = 5, 3, 3
-# A role whose mean is this many deviations from that of all nodes gets the word for low or high.
-MARKED = 0.5
+# A role whose mean is this many deviations from that of all nodes gets the word for low or high,
+# and then a "very".
+MARKED, EXTREME = 0.5, 1.25
 WORDS = [("low degree", "high degree"), ("small neighbours", "large neighbours")]
 WORDS += [("few triangles", "many triangles")]
 
@@ -52,14 +53,20 @@ def role_tables(
 
 def _profile(members: pd.DataFrame, places: np.ndarray, means: pd.Series) -> dict[str, Any]:
     """The examples are the nodes nearest the role's centre."""
-    words = [pair[mean > 0] for pair, mean in zip(WORDS, means, strict=True) if abs(mean) > MARKED]
+    words = [
+        "very " * (abs(mean) > EXTREME) + pair[mean > 0]
+        for pair, mean in zip(WORDS, means, strict=True)
+        if abs(mean) > MARKED
+    ]
+    if (isolated := (members["degree"] == 0).mean()) > 0.5:
+        words = ["isolated" if isolated == 1 else "mostly isolated"]
     offsets = np.linalg.norm(places - places.mean(axis=0), axis=1).round(8)
     examples = [*members["node"].iloc[offsets.argsort(kind="stable")[:EXAMPLES]], *[""] * EXAMPLES]
     mix = members["label"][members["label"] != ""].value_counts(normalize=True).head(LABELS)
     return {
         "cluster": members["cluster"].iloc[0],
         "size": len(members),
-        "description": (", ".join(words) or "average") if members["degree"].any() else "isolated",
+        "description": ", ".join(words) or "average",
         **members[list(statistics.NAMES)].median(),
         **{f"example_{rank + 1}": examples[rank] for rank in range(EXAMPLES)},
         "labels": "; ".join(f"{label} ({share:.0%})" for label, share in mix.items()),
