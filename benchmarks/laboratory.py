@@ -45,7 +45,7 @@ def cheng_wu() -> Iterator[Row]:
         shutil.copytree(ROOT / "config/examples", Path(folder, "config/examples"))
         ours = snakemake(folder, ROOT / "Snakefile", f"--configfile={EXAMPLE}.yaml")
         study = es.load(Path(folder, "results/cheng wu"))
-        trials, radii = study["trials"], study.config["epsilon"][::STRIDE]
+        trials, radii = study["trials"], study.config["epsilon"][STRIDE // 2 :: STRIDE]
     found = trials.set_index(["m", "seed", "epsilon"])["eigenvalue_error"].unstack()[radii]
     curve = python_definition(f"{ROOT / EXAMPLE}.py:Curve")
     tasks = [(draw_points(Setup(m, curve), seed), radii) for m, seed in found.index]

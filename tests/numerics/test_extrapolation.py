@@ -57,4 +57,6 @@ def test_too_few_usable_cells_give_no_estimate_but_their_causes():
 def test_errors_of_both_signs_do_not_cancel_in_the_report():
     raw = 10 * np.array([1.023, 0.949, 1.048])
     table = pd.DataFrame({"raw": raw, "reference": 10.0, "estimate": np.nan, "note": ""})
-    assert "on average 4.1% away from" in eigenvalue_findings(StoredVariant({}, "", [table]))
+    assert "on average 4.1% away from" in eigenvalue_findings(
+        StoredVariant({"connect": "radius"}, "", [table])
+    )

@@ -17,8 +17,11 @@ from threadpoolctl import threadpool_limits
 import eigensweep as es
 from eigensweep.graphs import neighbors
 from eigensweep.graphs.even_search import nearest_in_balls
+from eigensweep.graphs.graph import DenseGraph
+from eigensweep.graphs.normalizations import symmetric
 from eigensweep.graphs.weights import KERNELS
 from eigensweep.solvers import lowest, methods
+from eigensweep.solvers.lanczos import lanczos
 
 # Settings that send a graph small enough for LAPACK down each path that large ones take.
 SPARSE = [(neighbors, "DENSE_SIZE", 0)]
@@ -243,3 +246,15 @@ def test_neighbours_from_balls_are_those_of_a_tree(dimension, count):
     np.testing.assert_allclose(np.linalg.norm(points[found] - points[:, None], axis=2), expected)
     assert (np.diff(np.sort(np.c_[found, np.arange(9000)])) > 0).all()
     assert nearest_in_balls(points**8, count) is None
+
+
+@pytest.mark.parametrize("jitter", [0, 1e-9, 1e-6, 1e-3, 0.3])
+@pytest.mark.parametrize("count", [1, 2, 5, 8])
+def test_lanczos_skips_no_repeated_eigenvalue_of_a_full_matrix(jitter, count):
+    """An even ring's come in pairs, which the jitter splits."""
+    angles = np.random.default_rng(0).normal(np.arange(300) * np.pi / 150, jitter)
+    weights = np.exp(10 * np.cos(angles - angles[:, None])) * (1 - np.eye(300))
+    laplacian = symmetric(DenseGraph(weights))
+    exact = np.linalg.eigvalsh(laplacian.dense())[1 : count + 1]
+    assert lowest.lowest_eigenpairs(laplacian, count + 1).values[1:] == pytest.approx(exact, 1e-8)
+    assert jitter < 0.3 or lanczos(laplacian, weights, count, np.empty(0)).converged

@@ -14,6 +14,7 @@ from eigensweep.graphs.laplacian import Laplacian
 from eigensweep.solvers.algebraic import factorization, multigrid
 from eigensweep.solvers.chebyshev import chebyshev, filter_width
 from eigensweep.solvers.filters import Direct, Inverse
+from eigensweep.solvers.lanczos import lanczos
 from eigensweep.solvers.lobpcg import Estimate, Preconditioner, lobpcg
 from eigensweep.solvers.survey import Survey, survey
 from eigensweep.solvers.two_level import TwoLevel, two_level
@@ -45,6 +46,7 @@ def iterate(laplacian: Laplacian, count: int) -> Estimate | None:
 def methods(laplacian: Laplacian, count: int) -> Iterator[Method]:
     size, width = laplacian.size, max(4, count + max(1, count // 4))
     if isinstance(laplacian.graph, DenseGraph):
+        yield partial(lanczos, laplacian, laplacian.graph.weights, count)
         operator, null = laplacian.operator(), laplacian.null_vectors
         polynomial = Direct(operator, _highest_eigenvalue(operator) if size > 500 else None)
         yield partial(chebyshev, operator, null, polynomial, count, LEAST_PRODUCTS)
