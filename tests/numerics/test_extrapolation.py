@@ -2,12 +2,15 @@
 
 import numpy as np
 import pandas as pd
+import pytest
+from project import ROOT
 from scipy import stats
 
 from eigensweep.continuum.setup import Setup
 from eigensweep.continuum.trial import run_trial
 from eigensweep.studies.convergence.eigenvalue_section import eigenvalue_findings
 from eigensweep.studies.convergence.eigenvalues import Sweep, eigenvalue_tables
+from eigensweep.studies.python_files import python_definition
 from eigensweep.studies.stored import StoredVariant
 
 
@@ -39,6 +42,19 @@ def test_the_spheres_repeated_eigenvalues_stay_equal_and_come_nearer():
     assert values["reference"].between(values["ci_low"], values["ci_high"]).all()
 
 
+def test_edges_that_cut_across_a_fold_are_left_out():
+    """This curve passes near itself, so its lowest eigenvalue rises fivefold with the radius."""
+    curve = python_definition(f"{ROOT}/config/examples/cheng_wu.py:Curve")
+    choices = {"kernel": "gaussian", "cutoff": 6.0, "normalization": "density_corrected"}
+    factors = np.geomspace(1, 4, 8)
+    values, cells = extrapolated(
+        3, range(7, 11), factors, domain=curve, given_radius=0.08, **choices
+    )
+    assert values["estimate"].tolist() == pytest.approx([4 * np.pi**2] * 2, rel=0.05)
+    assert values["reference"].between(values["ci_low"], values["ci_high"]).all()
+    assert cells.query("epsilon > 0.25")["left_out"].str.contains("cannot follow").any()
+
+
 def test_intervals_hold_the_truth_for_most_seeds_and_the_estimates_are_unbiased():
     choices = {"domain": "interval", "normalization": "density_corrected"}
     tables = [extrapolated(3, range(7, 11), [1, 1.4, 2], seed=s, **choices)[0] for s in range(12)]
@@ -49,7 +65,8 @@ def test_intervals_hold_the_truth_for_most_seeds_and_the_estimates_are_unbiased(
 
 
 def test_too_few_usable_cells_give_no_estimate_but_their_causes():
-    values, _ = extrapolated(4, range(6, 10), [0.2, 0.25, 1.5])
+    values, cells = extrapolated(4, range(6, 10), [0.2, 0.25, 1.5])
+    assert set(cells.query("bandwidth < 3")["left_out"]) == {"a graph is disconnected"}
     assert values["estimate"].isna().all()
     assert "m = 512 with factor 0.25 (a graph is disconnected)" in values["note"].iloc[0]
 

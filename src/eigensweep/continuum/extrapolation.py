@@ -17,6 +17,8 @@ class Extrapolation:
     """Each cell's mean, less the fitted effect of its degree; NaN in a cell that is left out."""
     fitted: np.ndarray
     """Likewise, the fit at each cell's ε and infinite degree."""
+    misfit: float
+    """The root mean square residual between bandwidths, beyond the scatter of the trials."""
 
 
 def extrapolate(
@@ -59,4 +61,15 @@ def extrapolate(
     effects = np.where(usable, coefficients[:, None, None] * columns(terms), np.nan)
     of_degree = np.array([b > 0 for _, b in terms])
     corrected = np.where(usable, np.exp(means - effects[of_degree].sum(axis=0)), np.nan)
-    return Extrapolation(estimate, low, high, corrected, np.exp(effects[~of_degree].sum(axis=0)))
+    fitted = np.exp(effects[~of_degree].sum(axis=0))
+    left = np.where(usable[:, None], logs - effects.sum(axis=0)[:, None], 0)
+    return Extrapolation(estimate, low, high, corrected, fitted, _misfit(left, usable))
+
+
+def _misfit(residuals: np.ndarray, usable: np.ndarray) -> float:
+    """A trial's points move all of its bandwidths alike, and that part is no fault of the fit."""
+    counts = usable.sum(axis=1).clip(1)[:, None, None]
+    own = residuals - residuals.sum(axis=2, keepdims=True) / counts
+    squared_errors = own.var(axis=1, ddof=1) / own.shape[1]
+    excess = own.mean(axis=1) ** 2 - 4 * squared_errors
+    return float(max(excess[usable].mean(), 0) ** 0.5)

@@ -9,7 +9,7 @@ from scipy import sparse
 from eigensweep.graphs.adjacency import from_edges, narrow_indices
 from eigensweep.graphs.graph import DenseGraph, Graph, Layout, StoredGraph, require_edges
 from eigensweep.graphs.search import nearest_neighbors, search_tree, spatial_order
-from eigensweep.graphs.weights import Kernel
+from eigensweep.graphs.weights import DENSE_FILL, DENSE_SIZE, Kernel
 from eigensweep.threads import spans
 
 # Distances this little over the radius count as equal to it, so that a lattice whose spacing
@@ -17,8 +17,6 @@ from eigensweep.threads import spans
 RADIUS_SLACK = 1e-12
 # Up to this many points, a sweep along one axis is quicker than a tree.
 SWEEP_SIZE = 3000
-# Up to this many, a graph that joins this share of its pairs is kept as a full matrix.
-DENSE_SIZE, DENSE_FILL = 4000, 0.2
 # From this many entries of W, a graph of runs repays the import of Numba within a few solves.
 RUN_ENTRIES = 200_000
 # From this many points, the solver imports it anyway.

@@ -13,6 +13,8 @@ from eigensweep.user_code import is_python, user_code
 CUTOFF = 2.0
 # Four Gauss points in each of this many shells find the moments of a kernel with jumps to 1e-5.
 SHELLS = 2**14
+# Up to this many points, a graph that joins this share of its pairs has a full matrix of weights.
+DENSE_SIZE, DENSE_FILL = 4000, 0.2
 
 
 def log_ball_volume(dimension: int) -> float:

@@ -13,6 +13,7 @@ from eigensweep.continuum.limit import LimitProblem
 from eigensweep.continuum.setup import Problem
 from eigensweep.geometry.densities import LINEAR
 from eigensweep.geometry.domains import DOMAINS
+from eigensweep.graphs.weights import DENSE_FILL, DENSE_SIZE
 from eigensweep.studies.sources import once
 from eigensweep.user_code import is_python
 
@@ -62,6 +63,10 @@ def solve_cost(setup: Problem, threads: int = 1) -> Cost:
         # Sides are few. The cost is in finding them, and in the solver's factors.
         entries = setup.m * 2.5**setup.shape.dimension
         seconds_each, bytes_each = 1.6e-6 * setup.shape.dimension, 150.0
+    elif (
+        setup.connect == "radius" and setup.m <= DENSE_SIZE and setup.degree > DENSE_FILL * setup.m
+    ):
+        entries, seconds_each, bytes_each = setup.m**2, 1e-8 * max(1, coordinates / 16), 26.0
     elif setup.connect != "radius" or coordinates > 3:
         seconds_each, bytes_each = (
             2.5e-7 * max(1, coordinates / 16),

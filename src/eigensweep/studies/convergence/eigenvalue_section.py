@@ -8,7 +8,8 @@ from eigensweep.studies.stored import StoredVariant
 ALGORITHM = r"""*Extrapolation.* The mean of $ln hat(lambda)_j$ is fitted across the sweep
 by a constant plus powers of $epsilon$ and of the inverse degree. The constant gives the estimate,
 which takes from the reference only which eigenvalues are repeated: their mean is fitted.
-Its interval adds to the scatter of the trials the change that one term more or less would make."""
+Its interval adds to the scatter of the trials the change that one term more or less would make.
+While the fit misses the means by over 1%, the longest edges are left out of it."""
 
 
 def has_estimates(variants: list[StoredVariant]) -> bool:

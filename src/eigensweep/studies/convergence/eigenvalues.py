@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from eigensweep.continuum.extrapolation import extrapolate
+from eigensweep.continuum.extrapolation import Extrapolation, extrapolate
 from eigensweep.continuum.setup import Setup
 from eigensweep.geometry.domain import eigenspaces
 from eigensweep.studies.convergence.config import least_bandwidths, missing_for_extrapolation
@@ -14,6 +14,9 @@ from eigensweep.studies.convergence.config import least_bandwidths, missing_for_
 LONGEST_EDGE = 2.0
 # The fit needs this many usable sizes, and this many cells more than it has terms.
 USABLE_SIZES, SPARE_CELLS = 3, 3
+# While the fit misses the cells by more than this, it loses the tenth with the longest edges. They
+# may cut across a fold of the domain, which no power of ε describes.
+MOST_MISFIT = 0.01
 MOST_NAMED = 6
 
 
@@ -58,28 +61,55 @@ def eigenvalue_tables(
     }
 
     faults = _faults(first, by_cell(trials, ["components", "spike"]), epsilon, raw[..., -1])
-    usable, bias = faults == "", first.connection.bias(first)
-    lacking = missing_for_extrapolation(first, len(sizes), len(sweeps), values.shape[1])
-    left_out = "" if lacking or usable.all() else _left_out(faults, sizes, sweeps)
-    if not lacking and (
-        usable.any(axis=1).sum() < USABLE_SIZES
-        or usable.any(axis=0).sum() < least_bandwidths(first)
-        or usable.sum() < len(bias.fitted) + SPARE_CELLS
-    ):
-        lacking = f"Only {usable.sum()} of {usable.size} cells can be fitted: add larger sizes."
-    table["note"] = f"{lacking} {left_out}".strip()
-    for space in [] if lacking else eigenspaces(reference):
-        # The sample splits a repeated eigenvalue, the lowest down and the highest up.
-        means, estimates = values[..., space].mean(axis=-1), [0.0] * 3
-        if means.transpose(0, 2, 1)[usable].all():
-            fit = extrapolate(means, sizes, epsilon, degree, bias, usable)
-            estimates = [fit.estimate, fit.ci_low, fit.ci_high]
-            corrected[..., space], fitted[..., space] = np.array([fit.corrected, fit.fitted])[
-                ..., None
-            ]
-        table.loc[space, ["estimate", "ci_low", "ci_high"]] = estimates
+    note = missing_for_extrapolation(first, len(sizes), len(sweeps), values.shape[1])
+    fits: dict[range, Extrapolation] = {}
+    if not note:
+        fits, faults = _fits(first, values, sizes, epsilon, degree, faults, eigenspaces(reference))
+        if _can_fit(first, usable := faults == ""):
+            table[["estimate", "ci_low", "ci_high"]] = 0.0
+        else:
+            note = f"Only {usable.sum()} of {usable.size} cells can be fitted: add larger sizes."
+        note += "" if usable.all() else f" {_left_out(faults, sizes, sweeps)}"
+    table["note"], cells["left_out"] = note.strip(), faults[..., None]
+    for space, fit in fits.items():
+        corrected[..., space], fitted[..., space] = fit.corrected[..., None], fit.fitted[..., None]
+        table.loc[space, ["estimate", "ci_low", "ci_high"]] = fit.estimate, fit.ci_low, fit.ci_high
     columns = {name: np.broadcast_to(column, raw.shape).ravel() for name, column in cells.items()}
     return table, pd.DataFrame(columns).sort_values(["index", "bandwidth", "m"])
+
+
+def _can_fit(setup: Setup, usable: np.ndarray) -> bool:
+    return bool(
+        usable.any(axis=1).sum() >= USABLE_SIZES
+        and usable.any(axis=0).sum() >= least_bandwidths(setup)
+        and usable.sum() >= len(setup.connection.bias(setup).fitted) + SPARE_CELLS
+    )
+
+
+def _fits(
+    setup: Setup,
+    values: np.ndarray,
+    sizes: np.ndarray,
+    epsilon: np.ndarray,
+    degree: np.ndarray,
+    faults: np.ndarray,
+    spaces: list[range],
+) -> tuple[dict[range, Extrapolation], np.ndarray]:
+    """Of each nonzero eigenspace, or of none; and the faults, with any more that the fits show."""
+    bias = setup.connection.bias(setup)
+    # The sample splits a repeated eigenvalue, the lowest down and the highest up.
+    means = {space: values[..., space].mean(axis=-1) for space in spaces}
+    while _can_fit(setup, usable := faults == ""):
+        fits = {
+            space: extrapolate(mean, sizes, epsilon, degree, bias, usable)
+            for space, mean in means.items()
+            if mean.transpose(0, 2, 1)[usable].all()
+        }
+        if all(fit.misfit <= MOST_MISFIT for fit in fits.values()):
+            return fits, faults
+        longest = usable & (epsilon >= np.quantile(epsilon[usable], 0.9, method="higher"))
+        faults = np.where(longest, "the fit cannot follow edges this long", faults)
+    return {}, faults
 
 
 def _faults(setup: Setup, flags: np.ndarray, epsilon: np.ndarray, last: np.ndarray) -> np.ndarray:
@@ -96,10 +126,14 @@ def _faults(setup: Setup, flags: np.ndarray, epsilon: np.ndarray, last: np.ndarr
 
 
 def _left_out(faults: np.ndarray, sizes: np.ndarray, sweeps: list[Sweep]) -> str:
-    cells = [
-        f"m = {sizes[size]}{' with ' * bool(label := sweeps[place].label)}{label} "
-        f"({faults[size, place]})"
-        for size, place in np.argwhere(faults != "")[::-1]
-    ]
-    more = [f"and {len(cells) - MOST_NAMED} more"] * (len(cells) > MOST_NAMED)
-    return f"Left out: {'; '.join(cells[:MOST_NAMED] + more)}."
+    """Each cell with its cause; of many, the largest for each cause."""
+    cells: dict[str, list[str]] = {}
+    for size, place in np.argwhere(faults != "")[::-1]:
+        name = f"m = {sizes[size]}{' with ' * bool(label := sweeps[place].label)}{label}"
+        cells.setdefault(faults[size, place], []).append(name)
+    parts = []
+    for cause, names in cells.items():
+        if sum(map(len, cells.values())) > MOST_NAMED and len(names) > 1:
+            names = [f"{len(names)} cells, such as {names[0]}"]
+        parts += [f"{name} ({cause})" for name in names]
+    return f"Left out: {'; '.join(parts)}."

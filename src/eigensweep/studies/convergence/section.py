@@ -1,5 +1,7 @@
 """The write-up of a convergence study."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -119,8 +121,9 @@ def _tables(variants: list[StoredVariant], errors: list[str]) -> list[str]:
 
 
 def _with_margin(value: float, high: float, form: str = "") -> str:
-    """By default with three decimals, or as many as show two digits."""
-    form = form or f".{max(3, 1 - int(np.floor(np.log10(value)))) if value > 0 else 3}f"
+    """By default with three decimals, or as many as show two digits, and one of the margin."""
+    sizes = [size for size in (value / 10, high - value) if size > 1e-6 * abs(value)]
+    form = form or f".{max([3, *(-math.floor(math.log10(size)) for size in sizes)])}f"
     return number(value, form) + (f" ± {number(high - value, form)}" if np.isfinite(high) else "")
 
 
