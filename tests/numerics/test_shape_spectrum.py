@@ -63,6 +63,8 @@ CLOUDS = {
     "distant rows": (lambda: lattice(200, 30), 2, SQUARE, 5e-3),
     "circle": (lambda: sphere(3000, 1), 1, CIRCLE, 1e-5),
     "noisy circle": (lambda: noisy(sphere(3000, 1), 0.02), 1, CIRCLE, 5e-3),
+    "thick noisy circle": (lambda: noisy(sphere(1000, 1), 0.05), 1, CIRCLE, 0.03),
+    "few noisy points": (lambda: noisy(sphere(300, 1), 0.02), 1, CIRCLE, 0.03),
     "segment": (lambda: np.linspace(0, np.pi, 100), 1, [0, 1, 4, 9], 1e-5),
     "3-sphere": (lambda: sphere(6000, 3), 3, [0, 3, 3, 3, 3], 0.04),
     "4-sphere": (lambda: sphere(6000, 4), 4, [0, 4, 4, 4, 4, 4], 0.04),
@@ -73,10 +75,19 @@ CLOUDS = {
 def test_a_cloud_gives_its_dimension_and_closed_form(name):
     points, dimension, expected, tolerance = CLOUDS[name]
     found = es.spectrum(points(), len(expected))
-    assert found.dimension == dimension
+    assert (found.dimension, found.resolved) == (dimension, True)
     assert found.method == ("voronoi" if dimension <= 2 else "density_corrected")
     assert found.values == pytest.approx(expected, rel=tolerance)
     assert (found.noise > 0) == ("nois" in name or "30" in name)
+
+
+def test_a_haze_of_strays_is_left_out_and_a_thinly_sampled_part_is_not():
+    points = sphere(9000)
+    points = points[(points[:, 2] > 0) | (np.arange(9000) % 6 == 0)]
+    haze = np.random.default_rng(8).uniform(-2, 2, (100, 3))
+    found = es.spectrum(np.vstack([points, haze]), 4)
+    assert 90 <= found.strays <= 110
+    assert found.values == pytest.approx(SPHERE[:4], rel=0.02)
 
 
 def test_the_layers_of_a_roll_stay_apart_at_its_edges():
@@ -142,6 +153,7 @@ def test_three_sheets_on_one_edge_are_joined_there():
         (sphere(9), {}, "only 9 distinct points"),
         (sphere(50), {"dimension": 4}, "from 1 to 3"),
         (np.outer(np.arange(50), [1, 2]), {"dimension": 2}, "span only 1"),
+        (1e80 * sphere(50, 5), {"dimension": 5}, "Rescale"),
         (CORNERS, {"faces": [[0, 1, 8]]}, "from 0 to 7"),
         (CORNERS, {"faces": [[0, 1, 1]]}, "no face has any area"),
         (CORNERS, {"faces": [[0, 1, 2, 3]]}, "shape"),
@@ -174,7 +186,8 @@ def test_a_solid_is_not_enlarged_at_its_boundary():
 
 
 def test_a_surface_too_coarse_to_be_flat_anywhere_is_no_solid():
-    assert es.spectrum(sphere(60), 4).dimension == 2
+    found = es.spectrum(sphere(60), 4)
+    assert (found.dimension, found.resolved) == (2, False)
 
 
 def test_a_radius_graph_is_normalised_in_the_dimension_of_its_shape():

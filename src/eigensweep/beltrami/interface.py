@@ -2,16 +2,17 @@
 
 import logging
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from eigensweep.beltrami.balls import ball_cells
 from eigensweep.beltrami.patches import Patches
+from eigensweep.beltrami.strays import LEAST_POINTS, stray_points
 from eigensweep.checks import point_array, whole_number
 from eigensweep.graphs.adjacency import narrow_indices
-from eigensweep.graphs.search import nearest_neighbors, nearest_points
+from eigensweep.graphs.search import nearest_points
 from eigensweep.projections import principal_axes
 from eigensweep.threads import own_threads
 from eigensweep.voronoi.cells import Cells
@@ -21,11 +22,12 @@ from eigensweep.voronoi.mesh_cells import mesh_cells
 
 logger = logging.getLogger(__name__)
 
-LEAST_POINTS = 8
 # A mesh is split into this many triangles, and this many more for each eigenpair.
 TRIANGLES, TRIANGLES_EACH = 20_000, 500
-# A point is a stray if its neighbours are this many times as far as theirs are.
-STRAY_RATIO = 5
+# Of a volume, as a power of ten.
+MOST_DIGITS = 250
+# Strays hide one another, so the cells are cut up to this many times.
+ROUNDS = 4
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,10 @@ class ShapeSpectrum:
     """One of "voronoi", "mesh" and "density_corrected"."""
     noise: float
     """The root mean square distance by which the points were moved onto the shape."""
+    strays: int
+    """How many points were left out as lying off the shape."""
+    resolved: bool
+    """False if no patch of the points is flat: they are too few or too noisy, or on no shape."""
     components: int
     laplacian: sparse.csr_array
     """L = D − W, with a row for each node of the graph."""
@@ -56,6 +62,15 @@ class ShapeSpectrum:
     """A row for each node: its point, or a vertex that splitting the faces added."""
     node_vectors: np.ndarray
     """A row for each node, such that `vectors` is `node_vectors[nodes]`."""
+
+
+class _Shape(NamedTuple):
+    cells: Cells
+    nodes: np.ndarray
+    """Of each point."""
+    noise: float = 0
+    strays: int = 0
+    resolved: bool = True
 
 
 def spectrum(
@@ -101,14 +116,15 @@ def spectrum(
     points /= (unit := float(np.abs(points).max()) or 1.0)
     with own_threads():
         if faces is None:
-            cells, rows, nodes, noise = _on_cloud(points, dimension)
+            shape, rows = _on_cloud(points, dimension)
+            cells = shape.cells
             node_points = given[rows]
             method = "voronoi" if cells.dimension <= 2 else "density_corrected"
         elif dimension in (None, 2):
             vertices, cells = mesh_cells(
                 points, _checked_faces(faces, len(points)), TRIANGLES + TRIANGLES_EACH * k
             )
-            nodes, noise, method = nearest_points(vertices, points, 1)[1][:, 0], 0.0, "mesh"
+            shape, method = _Shape(cells, nearest_points(vertices, points, 1)[1][:, 0]), "mesh"
             node_points = given[0] + unit * vertices
         else:
             raise ValueError(f"dimension is {dimension}, but faces make a surface")
@@ -116,8 +132,17 @@ def spectrum(
             raise ValueError(f"k is {k}, but there are only {len(cells.order)} distinct points")
         pairs, values = cells.eigenpairs(k)
     logger.info("Found a shape of dimension %d, and used the %s method.", cells.dimension, method)
+    if shape.strays:
+        logger.warning("Left out %d stray point(s), which take the nearest values.", shape.strays)
+    if not shape.resolved:
+        logger.warning("No patch of the points is flat, so the eigenvalues are only rough.")
 
-    places, scale = np.argsort(cells.order), unit**cells.dimension
+    if abs(max(2, cells.dimension) * np.log10(unit)) > MOST_DIGITS:
+        raise ValueError(
+            f"the points span {unit:.3g} in {cells.dimension} dimensions, so their volume is out "
+            "of a float's range. Rescale them to a span nearer 1"
+        )
+    nodes, places, scale = shape.nodes, np.argsort(cells.order), unit**cells.dimension
     masses, weights = cells.volumes[places] * scale, cells.graph.weights[places][:, places]
     laplacian = (sparse.diags_array(weights.sum(axis=1)) - weights).tocsr() * (scale / unit**2)
     vectors = pairs.vectors / np.sqrt([masses @ vector**2 for vector in pairs.vectors.T])
@@ -127,7 +152,9 @@ def spectrum(
         dimension=cells.dimension,
         volume=float(masses.sum()),
         method=method,
-        noise=noise * unit,
+        noise=shape.noise * unit,
+        strays=shape.strays,
+        resolved=shape.resolved,
         components=pairs.components,
         laplacian=narrow_indices(laplacian),
         masses=masses,
@@ -147,10 +174,8 @@ def _checked_faces(faces: Any, size: int) -> np.ndarray:
     return faces
 
 
-def _on_cloud(
-    points: np.ndarray, dimension: int | None
-) -> tuple[Cells, np.ndarray, np.ndarray, float]:
-    """The cells, each node's point, each point's node, and the noise."""
+def _on_cloud(points: np.ndarray, dimension: int | None) -> tuple[_Shape, np.ndarray]:
+    """With the row of each node's point."""
     rows, nodes = distinct_points(points)
     if len(rows) < LEAST_POINTS:
         raise ValueError(f"a shape needs at least {LEAST_POINTS} distinct points, not {len(rows)}")
@@ -159,18 +184,24 @@ def _on_cloud(
         raise ValueError(f"dimension is {dimension}, but the points span only {points.shape[1]}")
     patches = Patches(points)
     dimension = dimension or patches.dimension()
+    resolved = patches.flat_level(dimension) is not None
     if dimension > 2:
-        return ball_cells(points, dimension), rows, nodes, 0.0
-    points, noise = patches.smoothed(dimension)
-    if noise:
-        first, merged = distinct_points(points)
-        points, rows, nodes = points[first], rows[first], merged[nodes]
-    cells = cloud_cells(points, dimension)
-    if len(strays := _strays(points, cells)):
-        logger.warning("Left out %d stray point(s), which take the nearest values.", len(strays))
-        kept, rows = np.delete(points, strays, axis=0), np.delete(rows, strays)
-        cells, nodes = cloud_cells(kept, dimension), nearest_points(kept, points, 1)[1][nodes, 0]
-    return cells, rows, nodes, noise
+        return _Shape(ball_cells(points, dimension), nodes, resolved=resolved), rows
+    given, kept = points, np.arange(len(points))
+    for rounds_left in reversed(range(ROUNDS)):
+        points, noise = patches.smoothed(dimension)
+        if noise:
+            first = distinct_points(points)[0]
+            points, kept = points[first], kept[first]
+        cells = cloud_cells(points, dimension)
+        strays = stray_points(given[kept], cells, noise) if rounds_left else np.empty(0, int)
+        if not 0 < len(strays) <= len(kept) - LEAST_POINTS:
+            break
+        kept = np.delete(kept, strays)
+        patches = Patches(given[kept])
+    if left := len(given) - len(kept):
+        nodes = nearest_points(given[kept], given, 1)[1][nodes, 0]
+    return _Shape(cells, nodes, noise, left, resolved), rows[kept]
 
 
 def _in_own_span(points: np.ndarray) -> np.ndarray:
@@ -178,18 +209,3 @@ def _in_own_span(points: np.ndarray) -> np.ndarray:
     squares, axes = principal_axes(centred := points - points.mean(axis=0))
     spanned = squares > 1e-14 * squares[0]
     return points if spanned.sum() == points.shape[1] else centred @ axes[:, spanned]
-
-
-def _strays(points: np.ndarray, cells: Cells) -> np.ndarray:
-    """Points far off the shape. Their large, loosely tied cells would make false modes."""
-    labels = cells.graph.components()
-    sizes = np.bincount(labels)
-    crumbs = cells.order[sizes[labels] < min(LEAST_POINTS, sizes.max())]
-    large = cells.order[cells.volumes > 8 * np.median(cells.volumes)]
-    if not len(large):
-        return crumbs
-    count = min(16, len(points) - 1)
-    distances, neighbors = nearest_neighbors(points, count, large)
-    theirs = nearest_neighbors(points, count, neighbors[:, -1])[0]
-    # On the shape, a point's third neighbour is well within the reach of its neighbours' last.
-    return np.union1d(crumbs, large[distances[:, 2] > STRAY_RATIO * theirs[:, count // 2]])

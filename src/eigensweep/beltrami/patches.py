@@ -73,6 +73,13 @@ class Patches:
         growth = 1 / np.log(distances[:, -1:] / distances[:, :-1]).mean().clip(1e-9)
         return int(np.clip(round(growth), 1, ambient))
 
+    def flat_level(self, dimension: int) -> int | None:
+        """The first size at which patches are thin across all but this many axes, if any is."""
+        if dimension == self.points.shape[1]:
+            return 0
+        shares = ((i, v) for i, v in enumerate(self._variances()) if dimension < len(v))
+        return next((i for i, v in shares if v[dimension] < GAP * v[dimension - 1]), None)
+
     def _misfit(self, level: int, dimension: int) -> float:
         """The typical distance of a probe from the quadratic through its neighbours."""
         _, distances, neighbors = self.patch(level)
@@ -87,9 +94,9 @@ class Patches:
         """
         if dimension == self.points.shape[1]:
             return self.points, 0.0
-        shares = enumerate(self._variances())
-        level = next((i for i, v in shares if v[dimension] < GAP * v[dimension - 1]), None)
-        if level is None or level + 1 == self.levels:
+        level = self.flat_level(dimension)
+        # The next size tells noise from curvature, and must still be only a part of the shape.
+        if level is None or len(self.points) < 4 * LEAST_POINTS:
             return self.points, 0.0
         noise = self._misfit(level, dimension)
         spacing = np.median(self.patch(0).distances[:, dimension])

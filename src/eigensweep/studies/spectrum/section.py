@@ -92,6 +92,13 @@ def _shape(summary: pd.Series) -> str:
     )
     if summary["noise"]:
         sentence += f" Noise of about {number(summary['noise'], '.2g')} was smoothed away first."
+    if summary["strays"]:
+        sentence += f" Stray points, {summary['strays']:,} in all, were left out."
+    if not summary["resolved"]:
+        sentence += (
+            " No patch of the points is flat: they are too few or too noisy, or lie on no shape. "
+            "So the dimension and the eigenvalues are only rough."
+        )
     return sentence
 
 

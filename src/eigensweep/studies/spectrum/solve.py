@@ -15,7 +15,7 @@ from eigensweep.studies.spectrum.settings import Solve
 def solve_shape(points: np.ndarray, faces: np.ndarray | None, settings: Solve) -> dict[str, Any]:
     found = spectrum(points, settings.count, dimension=settings.dimension or None, faces=faces)
     places = found.node_points
-    facts = ("method", "dimension", "volume", "noise", "components")
+    facts = ("method", "dimension", "volume", "noise", "strays", "resolved", "components")
     return {
         "values": found.values,
         "vectors": found.node_vectors,
