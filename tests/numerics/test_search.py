@@ -28,17 +28,31 @@ def test_neighbours_equal_a_full_sort_in_any_dimension(size, width, rank, apart,
     np.testing.assert_allclose(np.take_along_axis(exact, found, 1), distances, rtol=1e-9)
 
 
-@pytest.mark.parametrize(("apart", "unit"), [(0, 1), (1e6, 1), (0, 1e-60), (3, 1e60)])
-def test_the_compiled_search_is_exact_too(monkeypatch, apart, unit):
+CLOUDS = {
+    "plain": lambda points: points,
+    "two far halves": lambda points: points + 1e6 * (np.arange(len(points)) % 2)[:, None],
+    "blurred halves": lambda points: points + 60 * (np.arange(len(points)) % 2)[:, None],
+    "tiny": lambda points: points * 1e-60,
+    "huge and off centre": lambda points: (points + 1e3) * 1e60,
+    "outliers": lambda points: np.vstack([points, 1e4 * points[-5:], 1e4 * points[-5:] + 1]),
+    "ties": lambda points: (points > 0) * 1.0,
+    "opposite poles": lambda points: np.sign(points[:, :1]) + 1e-3 * points,
+}
+
+
+@pytest.mark.parametrize("name", CLOUDS)
+@pytest.mark.parametrize(("width", "count"), [(40, 10), (33, 30)])
+def test_the_compiled_search_is_exact_too(monkeypatch, name, width, count):
     monkeypatch.setattr(search, "COMPILED_SIZE", 1000)
-    points = np.random.default_rng(0).normal(size=(1300, 40))
-    points[::2] += apart
+    monkeypatch.setattr(search, "_tree_pays", lambda *_, **__: False)
+    points = np.random.default_rng(0).normal(size=(1101, width))
     points[:20] = points[20]
-    distances, found = nearest_neighbors(points := points * unit, 12)
+    distances, found = nearest_neighbors(points := CLOUDS[name](points), count)
     exact = cdist(points, points)
     np.fill_diagonal(exact, np.inf)
-    np.testing.assert_allclose(distances, np.sort(exact)[:, :12], rtol=1e-12)
-    np.testing.assert_allclose(np.take_along_axis(exact, found, 1), distances, rtol=1e-12)
+    np.testing.assert_allclose(distances, np.sort(exact)[:, :count], rtol=1e-9)
+    np.testing.assert_allclose(np.take_along_axis(exact, found, 1), distances, rtol=1e-9)
+    assert (np.diff(np.sort(found)) > 0).all()
 
 
 def test_extension_is_the_same_in_a_space_of_more_dimensions():

@@ -40,8 +40,9 @@ class Neighborhoods:
         return sparse.csr_array((values[kept], self.indices[kept], pointers), (len(kept),) * 2)
 
     def graph(self, values: np.ndarray, kept: np.ndarray | None = None) -> sparse.csr_array:
-        directed = self.matrix(values, kept)
-        return directed.maximum(directed.T)
+        # Transposing sorts the rows, and sorted rows merge several times as fast.
+        inward = self.matrix(values, kept).T.tocsr()
+        return inward.maximum(inward.T.tocsr())
 
     def restricted(self, nodes: np.ndarray) -> "Neighborhoods":
         """For a whole component."""
@@ -127,8 +128,19 @@ def tangent_coordinates(
     else:
         variances, axes = np.linalg.eigh(offsets @ offsets.mT)
         coordinates = (axes * np.sqrt(variances.clip(0))[:, None])[..., : -dimension - 1 : -1]
-    left_out = variances[:, :-dimension].sum(axis=1) / variances.sum(axis=1).clip(1e-300)
-    return np.pad(coordinates, [(0, 0), (0, 0), (0, dimension - coordinates.shape[2])]), left_out
+    padding = [(0, 0), (0, 0), (0, dimension - coordinates.shape[2])]
+    return np.pad(coordinates, padding), _left_out(variances, dimension)
+
+
+def _variances(patches: np.ndarray) -> np.ndarray:
+    """Of each patch along its principal axes, least first."""
+    offsets = patches - patches.mean(axis=1, keepdims=True)
+    wide = offsets if offsets.shape[1] < offsets.shape[2] else offsets.mT
+    return np.linalg.eigvalsh(wide @ wide.mT)
+
+
+def _left_out(variances: np.ndarray, dimension: int) -> np.ndarray:
+    return variances[:, :-dimension].sum(axis=1) / variances.sum(axis=1).clip(1e-300)
 
 
 def patch_spans(points: np.ndarray, near: Neighborhoods) -> list[slice]:
@@ -143,13 +155,17 @@ class Patches:
         self.points, size = points, len(points)
         self.counts = [count for count in CANDIDATES if count <= size // 8] or [CANDIDATES[0]]
         sample = np.random.default_rng(0).choice(size, min(size, 300), replace=False)
-        self.members = nearest_neighbors(points, min(self.counts[-1], size - 1), sample)[1]
+        members = nearest_neighbors(points, min(self.counts[-1], size - 1), sample)[1]
+        # A few at a time, since the points may have thousands of coordinates.
+        parts = [members[span] for span in spans(len(members), 20)]
+        self._variances = [
+            np.vstack([_variances(points[part[:, :count]]) for part in parts])
+            for count in self.counts
+        ]
 
     def thickness(self, dimension: int) -> np.ndarray:
         """For each size, the median share of a patch's variance off its best flat."""
-        parts = (self.members[:, :count] for count in self.counts)
-        flats = (tangent_coordinates(self.points, m, np.ones(m.shape), dimension) for m in parts)
-        return np.array([np.median(left_out) for _, left_out in flats])
+        return np.array([np.median(_left_out(each, dimension)) for each in self._variances])
 
     def flattest_count(self, dimension: int) -> int:
         """The least neighbourhood size that is about as flat as any.
