@@ -259,3 +259,19 @@ def test_a_large_graph_in_any_order_gives_its_spectrum_on_any_threads(normalizat
     )
     np.testing.assert_allclose(results[0].values, expected, rtol=1e-8)
     assert (results[0].vectors == results[1].vectors).all()
+
+
+@pytest.mark.parametrize("orders", [8, 12])
+def test_weights_over_many_orders_of_magnitude_skip_no_eigenvalue(orders):
+    """The inverse of a tree's Laplacian is a sum along its edges, with no cancellation."""
+    size, rng = 9000, np.random.default_rng(orders)
+    weights = 10.0 ** rng.uniform(-orders, 0, size - 1)
+
+    def potentials(currents):
+        rises = np.append(0, (-(currents - currents.mean()).cumsum()[:-1] / weights).cumsum())
+        return rises - rises.mean()
+
+    inverse = sparse.linalg.LinearOperator((size, size), potentials, dtype=float)
+    expected = 1 / sparse.linalg.eigsh(inverse, 11, v0=rng.random(size))[0][::-1]
+    found = es.graph_eigenpairs(sparse.diags_array([weights] * 2, offsets=[-1, 1]), 12)
+    np.testing.assert_allclose(found.values[1:], expected, rtol=1e-8, atol=4e-13 * (orders > 8))

@@ -90,6 +90,7 @@ class Inverse(Filter):
 
     highest = 0.0
 
+    @np.errstate(over="ignore")  # the iteration then gives up
     def __init__(self, laplacian: Laplacian) -> None:
         self.null, size = laplacian.null_vectors.astype(np.float32), laplacian.size
         self.solve = Factors(definite_matrix(laplacian), np.float32).solve

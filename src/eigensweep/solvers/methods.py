@@ -28,18 +28,21 @@ GRID_SIZE, GRID_ENTRIES = 3000, 4000
 # Any graph is worth this many products, and none more than this many: multigrid would be quicker.
 LEAST_PRODUCTS, MOST_PRODUCTS = 600, 10_000
 INVERSE_STEPS = 10
+USEFUL_VALUE = 1e-11
 
 
 def iterate(laplacian: Laplacian, count: int) -> Estimate | None:
     """The lowest `count` nonzero eigenpairs of a connected graph, if any method finds them."""
-    block = np.empty((0, laplacian.size))
+    block = nothing = np.empty((0, laplacian.size))
     for method in methods(laplacian, count):
         if (estimate := method(block)).converged:
             return estimate
         logger.info(
             "A block of %d vectors stalled; going on by another method.", len(estimate.values)
         )
-        block = estimate.vectors[np.isfinite(estimate.vectors).all(axis=1)]
+        # Ritz values at the level of rounding could not steer the next method.
+        is_useful = (estimate.values > USEFUL_VALUE * laplacian.norm_bound).all()
+        block = estimate.vectors if is_useful and np.isfinite(estimate.vectors).all() else nothing
     return None
 
 
@@ -65,8 +68,10 @@ def methods(laplacian: Laplacian, count: int) -> Iterator[Method]:
         if found.can_factorize
         else MOST_PRODUCTS
     )
-    # A product carries a mode one hop further.
-    if found.depth * (3 + 9 / count**0.5) < max(budget, LEAST_PRODUCTS * (size <= GRID_SIZE)):
+    # A product carries a mode one hop further, or less if a few nodes widen the spectrum.
+    slowing = max(1, laplacian.diagonal.max() / laplacian.diagonal.mean() / 2) ** 0.5
+    products = found.depth * slowing * (3 + 9 / count**0.5)
+    if products < max(budget, LEAST_PRODUCTS * (size <= GRID_SIZE)):
         yield partial(_by_products, laplacian, count, found, max(1.5 * budget, LEAST_PRODUCTS))
     if found.can_factorize and budget < MOST_PRODUCTS:
         operator, null = laplacian.operator(), laplacian.null_vectors
