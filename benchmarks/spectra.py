@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.linalg import eigsh
+from scipy.sparse.linalg import LinearOperator, eigsh
 from scipy.spatial import ConvexHull
 from threadpoolctl import threadpool_limits
 
@@ -21,6 +21,7 @@ from eigensweep.continuum.setup import Setup
 from eigensweep.continuum.trial import run_trial
 from eigensweep.geometry.domains import domain
 from eigensweep.geometry.sampling import sample
+from eigensweep.solvers.algebraic import cholesky_solver
 from eigensweep.studies.convergence.eigenvalues import Sweep, eigenvalue_tables
 
 SEEDS = range(7000, 7010)
@@ -121,25 +122,31 @@ def cloud_suite() -> Iterator[Row]:
     yield "a cube of 12 triangles", f"{error:.3%}", "", ""
 
 
-def _speed_rows() -> Iterator[Row]:
-    """From points on the sphere to 20 eigenpairs, on one thread."""
+def _robust(points: np.ndarray, tuned: bool) -> np.ndarray:
+    """As its manual solves it, or with a factorisation that knows the matrix to be symmetric."""
     import robust_laplacian
 
-    points, found = sphere(100_000, np.random.default_rng(SEEDS[0])), {}
+    laplacian, mass = robust_laplacian.point_cloud_laplacian(points)
+    inverse = None
+    if tuned:
+        solve = cholesky_solver(laplacian + 1e-8 * mass)
+        inverse = LinearOperator(laplacian.shape, solve, dtype=float)
+    return np.sort(eigsh(laplacian, 20, mass, sigma=-1e-8, OPinv=inverse, tol=1e-7)[0])
 
-    def ours() -> None:
-        found["ours"] = es.spectrum(points, 20).values
 
-    def theirs() -> None:
-        laplacian, mass = robust_laplacian.point_cloud_laplacian(points)
-        found["theirs"] = np.sort(eigsh(laplacian, 20, mass, sigma=-1e-8, tol=1e-7)[0])
-
+def _speed_rows() -> Iterator[Row]:
+    """From points on the sphere to 20 eigenpairs, on one thread."""
+    points = sphere(100_000, np.random.default_rng(SEEDS[0]))
     with threadpool_limits(1):
-        es.spectrum(points[:5000], 20)
-        times = best_time(ours, 4), best_time(theirs, 10)
-    yield faster("100,000 points", times[0], "robust_laplacian with `eigsh`", times[1])
-    near, far = (_error(values, SPHERE) for values in found.values())
-    yield "their largest error", f"{near:.3%}", f"{far:.1%}", f"{far / near:,.0f}× as accurate"
+        for count in (16_384, 100_000):
+            near = _error(es.spectrum(points[:count], 20).values, SPHERE)
+            far = _error(_robust(points[:count], tuned=True), SPHERE)
+            case, ratio = f"largest error, {count:,} points", f"{far / near:,.0f}× as accurate"
+            yield case, f"{near:.3%}", f"robust_laplacian: {far:.1%}", ratio
+        ours = best_time(lambda: es.spectrum(points, 20), 4)
+        for tuned, solver in enumerate(["`eigsh`", "`eigsh` and a tuned `splu`"]):
+            theirs = best_time(partial(_robust, points, bool(tuned)), 10, 2)
+            yield faster("100,000 points", ours, f"robust_laplacian with {solver}", theirs)
 
 
 def _million_rows() -> Iterator[Row]:

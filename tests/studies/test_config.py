@@ -81,7 +81,7 @@ def test_a_mistake_is_named(load, text, message):
         load(text)
 
 
-@pytest.mark.parametrize("page", ["config/README.md", "docs/studies.md"])
+@pytest.mark.parametrize("page", ["config/README.md", "docs/studies.md", "docs/spectra.md"])
 def test_the_manuals_configs_have_something_to_compute(load, page):
     blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     assert blocks

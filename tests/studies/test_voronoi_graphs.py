@@ -93,6 +93,15 @@ def test_the_modes_command_writes_voronoi_where_it_can(options, connect, tmp_pat
     assert read_settings(tmp_path / "mine.yaml")["studies"]["mine"].get("connect") == connect
 
 
+def test_the_modes_command_keeps_the_graph_of_the_folders_config(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(single, "run", lambda _: None)
+    (tmp_path / "config").mkdir()
+    (tmp_path / "config/config.yaml").write_text("connect: neighbors")
+    single.run_single({"kind": "modes", "domain": "disk"}, "disk", "mine", None)
+    assert "connect" not in read_settings(tmp_path / "mine.yaml")["studies"]["mine"]
+
+
 @pytest.mark.parametrize(
     ("name", "dirichlet"), [("lshape", False), ("lshape", True), ("drum2", True)]
 )

@@ -38,7 +38,9 @@ def run_single(
 
 def _suits_voronoi(entry: dict[str, Any], defaults: list[dict[str, Any]]) -> bool:
     """It gives the true eigenvalues, but options such as a kernel ask for another graph."""
-    if entry.keys() & {"connect", *CONNECTIONS["voronoi"].ignored}:
+    # The shipped config sets a bandwidth, so of a config's defaults only `connect` counts.
+    is_chosen = any("connect" in settings for settings in (*defaults, entry))
+    if is_chosen or entry.keys() & CONNECTIONS["voronoi"].ignored:
         return False
     try:
         resolve(*defaults, {"studies": {"modes": entry | {"connect": "voronoi"}}})

@@ -67,7 +67,7 @@ def eigenvalue_findings(variant: StoredVariant) -> str:
     start = f"With {text(variant.label)}, on" if variant.label else "On"
     sentence = (
         f"{start} the finest graph the nonzero $hat(lambda)_j$ are on average "
-        f"{misses.abs().mean():.{1 + 2 * is_fine}%} {side} the true eigenvalues."
+        f"{misses.abs().mean():.{1 + 3 * is_fine}%} {side} the true eigenvalues."
     )
     note = values["note"].iloc[0]
     note = f" {text(note)}" if "Left out" in note else ""
