@@ -66,8 +66,8 @@ def label_matrix(axes: Axes, labels: Sequence[object] | None) -> None:
     axes.locator_params(integer=True, nbins=5)
     if labels is not None:
         # Row numbers beside a graph's matrix would be taken for its ids.
-        count = len(labels) if len(labels) <= MOST_LABELS else 5
-        rows = np.linspace(0, len(labels) - 1, count).round().astype(int)
+        size = len(labels)
+        rows = range(size) if size <= MOST_LABELS else range(size // 10, size, -(-size // 5))
         names = [short(str(labels[row])) for row in rows]
         turn = 90 * (max(map(len, names)) * len(names) > 30)
         axes.set_xticks(rows, names, fontsize=6, rotation=turn)

@@ -45,6 +45,8 @@ def embedding_section(study: StoredStudy) -> Section:
     rows = [variant.tables[0].iloc[0] for variant in variants]
     has_truth = np.isfinite([row["r2"] for row in rows]).all()
     caption = f"The embedded points{', coloured by their true arc length' if has_truth else ''}."
+    if (count := study.settings.dimensions) > 2:
+        caption += f" The first two coordinates are drawn, and the scores are of all {count}."
     results = [heading(name, subject), figure(name, "embedding", caption), _table(study, variants)]
     if len(variants) > 1:
         caption = "Scores against each swept setting: the mean over the others, and the range."

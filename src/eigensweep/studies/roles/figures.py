@@ -32,6 +32,8 @@ from eigensweep.studies.stored import StoredStudy
 
 # Of the heat in a picture: less than this looks the same.
 FAINTEST = 1e-5
+# In characters of a legend.
+HALF_A_LINE = 58
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,8 @@ class RoleSet:
         title = "role (nodes)" + f"; {more} smaller ones are not listed" * int(more > 0)
         options: dict[str, Any] = {"handletextpad": 0, "columnspacing": 0.8, "title_fontsize": 8.5}
         options |= {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 0}
-        axes.legend(dots, names, title=title, ncols=2 if described else 5, **options)
+        columns = 5 if not described else 2 if max(map(len, names)) <= HALF_A_LINE else 1
+        axes.legend(dots, names, title=title, ncols=columns, **options)
 
 
 def _style(cluster: int) -> dict[str, Any]:
