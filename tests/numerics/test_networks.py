@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 import eigensweep as es
 from eigensweep.graphs.adjacency import as_adjacency
@@ -98,3 +99,20 @@ def test_roles_show_more_than_degree():
     _, profiles, scores = role_tables(*given, labels, 1, heat_only=True)
     assert profiles["labels"][0] == "a (75%); b (25%)"
     assert scores["majority_accuracy"][0] == 0.75
+
+
+def test_a_role_is_described_by_what_sets_it_apart():
+    graph = nx.disjoint_union_all([nx.star_graph(30), nx.empty_graph(10), nx.complete_graph(4)])
+    ids, rows = np.arange(45).astype(str), es.graphwave(graph).to_numpy()
+    profiles = role_tables(as_adjacency(graph)[0], ids, rows, np.full(45, ""), None, False)[1]
+    words = dict(zip(profiles["size"], profiles["description"], strict=True))
+    assert words[10] == "isolated"
+    assert "very many triangles" in words[4]
+    assert words[1].startswith("very high degree")
+
+
+def test_a_large_matrix_is_marked_by_id():
+    axes = es.plots.hinton(np.eye(40), Figure().subplots(), labels=range(100, 140))
+    assert [int(tick.get_text()) for tick in axes.get_xticklabels()] == list(
+        100 + axes.get_xticks()
+    )
