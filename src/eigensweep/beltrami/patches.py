@@ -1,7 +1,6 @@
 """What patches of a cloud tell at growing sizes: its dimension, and the noise to take out."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +39,12 @@ class Patches:
         self.points = points
         self.shuffled = points[np.random.default_rng(0).permutation(len(points))]
         self.levels = 1 + int(np.log2(max(1, LARGEST_SHARE * len(points) / LEAST_POINTS)))
-        self.patch = cache(self._patch)
+        self.known: dict[int, Patch] = {}
+
+    def patch(self, level: int) -> Patch:
+        if level not in self.known:
+            self.known[level] = self._patch(level)
+        return self.known[level]
 
     def _patch(self, level: int) -> Patch:
         size, wanted = len(self.points), LEAST_POINTS * 2**level

@@ -10,10 +10,13 @@ from eigensweep.graphs.adjacency import narrow_indices
 from eigensweep.graphs.graph import StoredGraph
 from eigensweep.graphs.laplacian import Laplacian
 from eigensweep.solvers.lowest import Eigenpairs, lowest_eigenpairs
+from eigensweep.threads import spans
 
 # Points closer than this share of a cell's width are tied as firmly as if they were that close.
 # They move as one either way, and a larger weight would only cost the solver digits.
 CLOSEST = 1e-4
+# Batches of sides that are joined at once.
+GROUP = 32
 
 
 class Sides(NamedTuple):
@@ -84,7 +87,11 @@ def joined_cells(
 ) -> Cells:
     """The weight of an edge is the mean of what its two cells make it."""
     size = len(order)
-    cells, others, weights, distances = map(np.concatenate, zip(*parts, strict=True))
-    halves = narrow_indices(sparse.csr_array((weights / 2, (cells, others)), shape=(size, size)))
-    dispersion = np.bincount(cells, weights * distances**4, size) / 8 / dimension / (dimension + 2)
+    # In groups, since all the sides at once would take several times the graph's memory.
+    halves, dispersion = sparse.csr_array((size, size)), np.zeros(size)
+    for span in spans(len(parts), GROUP):
+        cells, others, weights, distances = map(np.concatenate, zip(*parts[span], strict=True))
+        halves += narrow_indices(sparse.csr_array((weights / 2, (cells, others)), (size, size)))
+        dispersion += np.bincount(cells, weights * distances**4, size)
+    dispersion /= 8 * dimension * (dimension + 2)
     return Cells(StoredGraph(halves + halves.T), order, volumes, dimension, dispersion, leak)
