@@ -65,3 +65,10 @@ def test_titles_and_legends_lie_inside_the_figure_and_apart(tmp_path, curves):
             drawn = [len(axes.containers) for axes in figure.axes]
             assert max(drawn) <= 8
             assert sum(drawn) == curves * len(study.config["errors"])
+
+
+def test_one_size_gives_the_error_against_the_radius(tmp_path):
+    study = stored(tmp_path, {"sizes": 96, "epsilon": [0.4, 0.1, 0.2], "errors": "l2"})
+    (axes,) = study.figure("optimal").axes
+    expected = study["summary"].sort_values("epsilon")[["epsilon", "l2_error_mean"]]
+    assert axes.lines[0].get_xydata() == pytest.approx(expected.to_numpy())

@@ -71,8 +71,8 @@ def _together(curves: list[StoredVariant], errors: list[str], guides: list[float
             axes.legend(loc=place, borderaxespad=0.2, labelspacing=0.3)
         else:
             part.legend(loc="outside lower center", fontsize=LEGEND_SIZE)
-    for axes in figure.axes:
-        _label_axes(axes, curves[0], 8)
+    for axes, error in zip(figure.axes, errors, strict=True):
+        _label_axes(axes, curves, error, 8)
     return figure
 
 
@@ -106,8 +106,9 @@ def _in_panels(panels: Panels, errors: list[str], guides: list[float]) -> Figure
         guide_lines = _draw_guides(axes, curves[0], error, guides)
         axes.set_title(title, fontsize=8.5)
         axes.set_xlabel(SIZES if place >= count - columns else "")
-    for axes in figure.axes:
-        _label_axes(axes, panels.groups[0][1][0], 12 // max(2, columns))
+    every = [curve for _, curves in panels.groups for curve in curves]
+    for axes, (_, error) in zip(figure.axes, places, strict=True):
+        _label_axes(axes, every, error, 12 // max(2, columns))
     if scale:
         bar = figure.colorbar(
             scale, ax=figure.axes, aspect=25, shrink=min(1, 2 / rows), pad=0.02,
@@ -178,14 +179,16 @@ def _draw_guides(axes: Axes, curve: StoredVariant, error: str, slopes: list[floa
     return lines
 
 
-def _label_axes(axes: Axes, curve: StoredVariant, most_ticks: int) -> None:
-    sizes = curve.tables[1]["m"].to_numpy()
+def _label_axes(axes: Axes, curves: list[StoredVariant], error: str, most_ticks: int) -> None:
+    sizes = curves[0].tables[1]["m"].to_numpy()
     axes.update_datalim([(sizes[0], 0), (sizes[-1], 0)], updatey=False)
     axes.set_xscale("log", base=2)
+    if len(sizes) == 1:
+        axes.set_xlim(sizes[0] / 2, sizes[0] * 2)
     tick_sizes(axes, sizes, most_ticks)
     # A user's error may be zero or negative, and the mean over no eigenpairs is NaN.
-    heights = np.concatenate([np.asarray(line.get_ydata(), float) for line in axes.lines])
-    if (heights > 0).any():
+    means = np.concatenate([curve.tables[1][f"{error}_mean"] for curve in curves])
+    if (means > 0).any() and not (means < 0).any():
         axes.set_yscale("log")
         tick_plainly(axes.yaxis)
     axes.grid(color="0.92", linewidth=0.5)

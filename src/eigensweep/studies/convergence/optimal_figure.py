@@ -33,7 +33,7 @@ def maps_figure(maps: list[ErrorMap]) -> Figure:
     parts = figure.subfigures(len(maps), height_ratios=heights, squeeze=False)[:, 0]
     for part, each, title in zip(parts, maps, titles, strict=True):
         part.suptitle(title, x=0.01, ha="left", style="italic")
-        _draw_row(part, each)
+        (_draw_row if len(each.sizes) > 1 else _draw_one_size)(part, each)
     handles = []
     if not all(each.best.at_edge.all() for each in maps):
         handles.append(Line2D([], [], label="best of those tried, 95%", **_dots(False)))
@@ -48,6 +48,20 @@ def maps_figure(maps: list[ErrorMap]) -> Figure:
 def _dots(at_edge: bool) -> dict:
     marker, face = ("^", "white") if at_edge else ("o", color(1))
     return {"linestyle": "none", "marker": marker, "color": color(1), "mfc": face, "ms": 3.5}
+
+
+def _draw_one_size(part: SubFigure, each: ErrorMap) -> None:
+    axes, best, order = part.subplots(), each.best, each.epsilon[0].argsort()
+    axes.plot(each.epsilon[0, order], each.means[0, order], ".-", color=color(0), linewidth=0.9)
+    margins = np.abs(np.array([best.error.ci_low, best.error.ci_high]) - best.error.values)
+    style: dict = _dots(best.at_edge[0]) | {"ms": 5, "elinewidth": 0.6, "zorder": 3}
+    axes.errorbar(best.epsilon.values, best.error.values, margins, **style)
+    axes.set(xscale="log", xlabel=r"$\varepsilon$", title=f"mean error at $m$ = {each.sizes[0]:,}")
+    tick_plainly(axes.xaxis)
+    if each.means.min() > 0:
+        axes.set_yscale("log")
+        tick_plainly(axes.yaxis)
+    axes.grid(color="0.92", linewidth=0.5)
 
 
 def _draw_row(part: SubFigure, each: ErrorMap) -> None:

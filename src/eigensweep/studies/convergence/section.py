@@ -28,6 +28,7 @@ from eigensweep.studies.convergence.curves import (
     slope_text,
 )
 from eigensweep.studies.convergence.optimal import error_maps
+from eigensweep.studies.frames import label
 from eigensweep.studies.stored import StoredStudy, StoredVariant
 
 ALGORITHM = r"""*The errors.* With the first $k$ vectors as columns of $Q$ and $Psi$, the commutator
@@ -55,7 +56,7 @@ def convergence_section(study: StoredStudy) -> Section:
     results = [
         heading(name, f"Convergence on the {places}"),
         figure(name, "convergence", _caption(study, variants, places)),
-        *_tables(variants, errors),
+        *_tables(variants, errors, config.swept),
         optimal.optimal_results(name, maps),
         eigenvalues.eigenvalue_results(name, spectra),
     ]
@@ -95,9 +96,10 @@ def _caption(study: StoredStudy, variants: list[StoredVariant], places: str) -> 
         caption += " Dots are single trials." * (len(variants) == 1)
     else:
         shown = sum(len(curves) for _, curves in into_panels(study, variants).groups)
-        caption += " Lines join the means."
+        caption += " Lines join the means." * (len(config.sizes) > 1)
         caption += f" It shows {shown} of {len(variants)} curves." * (shown < len(variants))
-    if shared_guides(study) and config.guides == Convergence.model_fields["guides"].default:
+    are_usual = config.guides == Convergence.model_fields["guides"].default
+    if are_usual and shared_guides(study) and len(config.sizes) > 1:
         caption += " The guides have the published rates."
     if len(config.eigenvectors) == 1:
         caption += f" The errors are over $k = {config.eigenvectors[0]}$ eigenvectors."
@@ -108,7 +110,7 @@ def _title(error: str) -> str:
     return text(error_title(error))
 
 
-def _tables(variants: list[StoredVariant], errors: list[str]) -> list[str]:
+def _tables(variants: list[StoredVariant], errors: list[str], swept: list[str]) -> list[str]:
     """As many as the page's width needs."""
     if len(variants) > MOST_ROWS:
         return ["The means of each curve are in `summary.csv`, and its slopes in `rates.csv`."]
@@ -117,11 +119,12 @@ def _tables(variants: list[StoredVariant], errors: list[str]) -> list[str]:
             _summary_table(variants[0], errors[:2], with_counts=True),
             *(_summary_table(variants[0], errors[i : i + 4]) for i in range(2, len(errors), 4)),
         ]
-    return [_sweep_table(variants, errors[i : i + 2]) for i in range(0, len(errors), 2)]
+    return [_sweep_table(variants, errors[i : i + 2], swept) for i in range(0, len(errors), 2)]
 
 
 def _with_margin(value: float, high: float, form: str = "") -> str:
     """By default with three decimals, or as many as show two digits, and one of the margin."""
+    form = form or ".2g" * bool(0 < abs(value) < 1e-6)
     sizes = [size for size in (value / 10, high - value) if size > 1e-6 * abs(value)]
     form = form or f".{max([3, *(-math.floor(math.log10(size)) for size in sizes)])}f"
     return number(value, form) + (f" ± {number(high - value, form)}" if np.isfinite(high) else "")
@@ -143,15 +146,17 @@ def _summary_table(variant: StoredVariant, errors: list[str], with_counts: bool 
     return table(header, rows, caption if with_counts else "More errors of the same trials.")
 
 
-def _sweep_table(variants: list[StoredVariant], errors: list[str]) -> str:
+def _sweep_table(variants: list[StoredVariant], errors: list[str], swept: list[str]) -> str:
     rows = []
-    for _, label, (summary, rates) in variants:
-        last, row = summary.iloc[-1], [text(label)]
+    for choices, _, (summary, rates) in variants:
+        last = summary.iloc[-1]
+        row = [text(label(choices, [key])[len(key) + 1 :]) for key in swept]
         for error, rate in rates.set_index("error").loc[errors].iterrows():
             row.append(_with_margin(last[f"{error}_mean"], last[f"{error}_ci_high"]))
             row.append(_with_margin(rate["slope"], rate["ci_high"], ".2f"))
         rows.append(row)
-    header = ["", *(cell for error in errors for cell in (_title(error), "slope"))]
+    header = [key.replace("_", " ") for key in swept]
+    header += [cell for error in errors for cell in (_title(error), "slope")]
     return table(header, rows, f"Mean errors at $m$ = {last['m']:,.0f}, and the fitted slopes.")
 
 
