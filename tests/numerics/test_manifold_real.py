@@ -187,10 +187,19 @@ def test_the_choice_sets_outliers_aside_and_lets_order_break_a_tie():
     keys = "trustworthiness", "order", "spread"
     rows = {"a": (0.9, 0.99, 0.9), "b": (0.985, 0.9, 0.9), "c": (0.99, 0.6, 0.9), "d": (1, 1, 0.2)}
     tried = {name: dict(zip(keys, row, strict=True), r2=np.nan) for name, row in rows.items()}
-    assert choose(tried)[0] == "b"
-    assert [len(doubts(scores, tried["a"])) for scores in tried.values()] == [0, 0, 1, 1]
+    assert choose(tried, 100)[0] == "b"
+    assert [len(doubts(scores, tried["a"], 100)) for scores in tried.values()] == [0, 0, 1, 1]
 
 
 def test_the_true_coordinates_of_a_noisy_roll_are_in_order():
     points, truth = sheet("swiss_roll", 1000, 0.6, 0)
     assert Geodesics(Cloud(points)).order(truth) > 0.98
+
+
+@pytest.mark.parametrize("size", [500, 50_000, 10**6])
+def test_normal_tails_are_no_outliers_at_any_size(size):
+    places = np.random.default_rng(0).normal(size=(size, 2))
+    for first, expected in [(0, 0), (20, 1)]:
+        places[0] = first
+        scores = {"trustworthiness": 1, "order": 1, "r2": 1, "spread": spread(places)}
+        assert len(doubts(scores, scores, size)) == expected

@@ -1,6 +1,7 @@
 """Which of several embeddings to take, and what speaks against one."""
 
 from collections.abc import Mapping
+from statistics import NormalDist
 
 Scores = Mapping[str, float]
 
@@ -12,21 +13,27 @@ ORDER_LOST = 0.2
 DISORDER = "its overall shape does not follow the data's"
 
 
-def _well_spread(tried: Mapping[str, Scores]) -> list[str]:
-    return [name for name, scores in tried.items() if scores["spread"] >= LEAST_SPREAD]
+def _least_spread(size: int) -> float:
+    """Beyond 2,000 points it falls as a normal sample's does, whose range grows with no outlier."""
+    usual, own = (NormalDist().inv_cdf(1 / count) for count in (2000, max(size, 2000)))
+    return LEAST_SPREAD * usual / own
 
 
-def is_settled(tried: Mapping[str, Scores]) -> bool:
+def _well_spread(tried: Mapping[str, Scores], size: int) -> list[str]:
+    return [name for name, scores in tried.items() if scores["spread"] >= _least_spread(size)]
+
+
+def is_settled(tried: Mapping[str, Scores], size: int) -> bool:
     """Whether no further method could keep neighbours noticeably better."""
-    return any(tried[name]["trustworthiness"] >= 1 - CLOSE for name in _well_spread(tried))
+    return any(tried[name]["trustworthiness"] >= 1 - CLOSE for name in _well_spread(tried, size))
 
 
-def choose(tried: Mapping[str, Scores]) -> tuple[str, str]:
+def choose(tried: Mapping[str, Scores], size: int) -> tuple[str, str]:
     """The best in order, of the most trustworthy, of those that outliers do not rule; and why.
 
     A tie goes to the first.
     """
-    fit = _well_spread(tried) or list(tried)
+    fit = _well_spread(tried, size) or list(tried)
     best = max(tried[name]["trustworthiness"] for name in fit)
     close = [name for name in fit if tried[name]["trustworthiness"] >= best - CLOSE]
     chosen = max(close, key=lambda name: round(tried[name]["order"], 3))
@@ -46,7 +53,7 @@ def choose(tried: Mapping[str, Scores]) -> tuple[str, str]:
     return chosen, why
 
 
-def doubts(scores: Scores, pca: Scores) -> list[str]:
+def doubts(scores: Scores, pca: Scores, size: int) -> list[str]:
     """Why a picture is not to be trusted; nothing if it passes every check."""
     trust, order, found = scores["trustworthiness"], scores["order"], []
     if trust < pca["trustworthiness"] - CLOSE:
@@ -56,7 +63,7 @@ def doubts(scores: Scores, pca: Scores) -> list[str]:
         )
     elif trust < LEAST_TRUST:
         found.append(f"many of its neighbours are false (trustworthiness {trust:.3f})")
-    if scores["spread"] < LEAST_SPREAD:
+    if scores["spread"] < _least_spread(size):
         found.append(f"a few points take up most of an axis (spread {scores['spread']:.2f})")
     if scores["r2"] < LEAST_RECOVERY:
         found.append(f"it misses a true coordinate (R² {scores['r2']:.2f})")

@@ -50,6 +50,8 @@ def embedding_section(study: StoredStudy) -> Section:
     results = [heading(name, subject), figure(name, "embedding", caption), _table(study, variants)]
     if len(variants) > 1:
         caption = "Scores against each swept setting: the mean over the others, and the range."
+        if set(study.settings.swept) <= {"method", "seed"}:
+            caption = "Each method's scores, as means over any seeds. Grey ones were only compared."
         results.append(figure(name, "scores", caption))
     key = "r2" if has_truth else "trustworthiness"
     worst, *_, best = np.argsort([row[key] for row in rows] * 2, kind="stable") % len(rows)

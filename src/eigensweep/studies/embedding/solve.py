@@ -88,9 +88,9 @@ def embed(points: np.ndarray, truth: np.ndarray | None, settings: Embed) -> dict
         attempt("laplacian")
         if is_small or fits["laplacian"]["is_thin"]:
             attempt("unfolding")
-        if is_small and settings.dimensions <= 3 and not is_settled(scores):
+        if is_small and settings.dimensions <= 3 and not is_settled(scores, len(cloud)):
             attempt("tsne")
-        chosen, reason = choose(scores)
+        chosen, reason = choose(scores, len(cloud))
     elif chosen != "pca":
         attempt(chosen)
     return {

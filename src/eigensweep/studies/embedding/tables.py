@@ -98,7 +98,7 @@ def _scores(solved: Arrays, comparison: pd.DataFrame) -> dict[str, Any]:
         "width_used": solved["width_used"].item(),
         "components": solved["component"].max(),
         "reason": solved["reason"].item(),
-        "doubts": "; ".join(doubts(rows[method], rows["pca"])),
+        "doubts": "; ".join(doubts(rows[method], rows["pca"], len(solved["component"]))),
     }
 
 
