@@ -48,7 +48,7 @@ class ShapeSpectrum:
     strays: int
     """How many points were left out as lying off the shape."""
     resolved: bool
-    """False if no patch of the points is flat: they are too few or too noisy, or on no shape."""
+    """False if no patch is flat or over a tenth are strays: the points show no clear shape."""
     components: int
     laplacian: sparse.csr_array
     """L = D − W, with a row for each node of the graph."""
@@ -135,7 +135,7 @@ def spectrum(
     if shape.strays:
         logger.warning("Left out %d stray point(s), which take the nearest values.", shape.strays)
     if not shape.resolved:
-        logger.warning("No patch of the points is flat, so the eigenvalues are only rough.")
+        logger.warning("The points show no clear shape, so the eigenvalues are only rough.")
 
     if abs(max(2, cells.dimension) * np.log10(unit)) > MOST_DIGITS:
         raise ValueError(
@@ -201,7 +201,7 @@ def _on_cloud(points: np.ndarray, dimension: int | None) -> tuple[_Shape, np.nda
         patches = Patches(given[kept])
     if left := len(given) - len(kept):
         nodes = nearest_points(given[kept], given, 1)[1][nodes, 0]
-    return _Shape(cells, nodes, noise, left, resolved), rows[kept]
+    return _Shape(cells, nodes, noise, left, resolved and 10 * left <= len(given)), rows[kept]
 
 
 def _in_own_span(points: np.ndarray) -> np.ndarray:

@@ -56,7 +56,8 @@ def spectrum_figure(study: StoredStudy) -> Figure:
         )
         for index, size in enumerate(sizes[:MOST_LISTED])
     ]
-    figure.legend(handles=handles, loc="outside right center", title="cluster (size)")
+    title = "cluster (size)" if len(sizes) <= MOST_LISTED else "the largest (size)"
+    figure.legend(handles=handles, loc="outside right center", title=title)
     return figure
 
 
@@ -86,9 +87,9 @@ def _view(picture: Arrays) -> View:
     principal, shares = principal_components(places, 3)
     if shares[2] < 0.01 * shares[1]:
         return View(principal[:, :2], principal[:, 2].argsort())
-    # Files differ on whether y or z is up. Only a shape that is longest along z is stood on it.
-    x, y, z = np.eye(3)
-    up, ahead = (z, -y) if places.std(axis=0).argmax() == 2 else (y, z)
+    # Files differ on whether y or z is up. It is y, unless the shape is tall in z or flat in y.
+    (x, y, z), spreads = np.eye(3), places.std(axis=0)
+    up, ahead = (z, -y) if spreads.argmax() == 2 or spreads[1] < spreads[2] / 2 else (y, z)
     across, ahead = x * np.cos(TURN) - ahead * np.sin(TURN), x * np.sin(TURN) + ahead * np.cos(TURN)
     up, near = up * np.cos(TIP) - ahead * np.sin(TIP), up * np.sin(TIP) + ahead * np.cos(TIP)
     seen = places @ (frame := np.column_stack([across, up, near]))

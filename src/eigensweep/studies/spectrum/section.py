@@ -96,7 +96,7 @@ def _shape(summary: pd.Series) -> str:
         sentence += f" Stray points, {summary['strays']:,} in all, were left out."
     if not summary["resolved"]:
         sentence += (
-            " No patch of the points is flat: they are too few or too noisy, or lie on no shape. "
+            " The points show no clear shape: they are too few or too noisy, or lie on none. "
             "So the dimension and the eigenvalues are only rough."
         )
     return sentence
