@@ -11,7 +11,7 @@ from typing import Any
 from eigensweep.places import PACKAGE, SCRIPTS, SNAPSHOTS
 
 # The libraries whose release can change a number or a figure: import name to distribution.
-_NAMED_ALIKE = "numpy scipy numba pyamg shapely pandas networkx matplotlib typst"
+_NAMED_ALIKE = "numpy scipy numba pyamg qdldl shapely pandas networkx matplotlib typst"
 LIBRARIES = {name: name for name in _NAMED_ALIKE.split()}
 LIBRARIES |= {"skfem": "scikit-fem", "sklearn": "scikit-learn"}
 # Filled before any key is made, if jobs will run with other libraries than this process has.
@@ -73,24 +73,30 @@ def _read(path: Path) -> tuple[str, list[str]]:
     """A hash of the code without its comments, docstrings and layout, and what it imports."""
     imports: list[str] = []
 
-    def spelled(node: object) -> str:
+    def spelled(node: Any) -> str:
         """Unlike `ast.dump`, this is the same in every version of Python."""
-        if isinstance(node, ast.Import):
+        kind: Any = type(node)  # compared by identity, as this runs for every node of the package
+        if kind is ast.Name:
+            return node.id
+        if kind is list:
+            return f"[{','.join([spelled(item) for item in node if not _is_docstring(item)])}]"
+        if kind is ast.Constant:
+            return ascii(node.value)
+        if kind is ast.JoinedStr:  # some versions put empty pieces into f-strings
+            return f"f{spelled([part for part in node.values if getattr(part, 'value', 0) != ''])}"
+        if not issubclass(kind, ast.AST):
+            return ascii(node)
+        if kind is ast.Import:
             imports.extend(alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
+        elif kind is ast.ImportFrom:
             start = path.parents[node.level - 1].relative_to(PACKAGE.parent) if node.level else ""
             module = ".".join(filter(None, (*Path(start).parts, node.module)))
             imports.extend(f"{module}.{alias.name}" for alias in node.names)
-        elif isinstance(node, ast.Constant):
-            return ascii(node.value)
-        elif isinstance(node, ast.JoinedStr):  # some versions put empty pieces into f-strings
-            return f"f{spelled([part for part in node.values if getattr(part, 'value', 0) != ''])}"
-        elif isinstance(node, list):
-            return f"[{','.join(spelled(item) for item in node if not _is_docstring(item))}]"
-        elif not isinstance(node, ast.AST):
-            return ascii(node)
-        fields = (f"{name}={spelled(value)}" for name, value in ast.iter_fields(node) if value)
-        return f"{type(node).__name__}({','.join(fields)})"
+        spelling = kind.__name__ + "("
+        for name in kind._fields:
+            if (value := getattr(node, name)) and name != "ctx":
+                spelling += f"{name}={spelled(value)},"
+        return spelling + ")"
 
     return digest(spelled(ast.parse(path.read_bytes(), path))), imports
 

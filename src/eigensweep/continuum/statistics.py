@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
 
 def margin(standard_error: np.ndarray | float, freedom: np.ndarray | float) -> np.ndarray:
     """Half the width of Student's 95% interval; NaN with no degree of freedom."""
+    from scipy.special import stdtrit  # the report reads fits, and should not wait for this
+
     return stdtrit(freedom, 0.975) * standard_error
 
 
