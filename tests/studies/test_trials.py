@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -69,3 +73,18 @@ def test_the_lshape_is_sampled_evenly_and_its_corner_not_at_all():
     assert counts.sum() == 48_000
     assert not counts[4:, 4:].any()
     assert stats.chisquare(counts[counts > 0]).pvalue > 0.001
+
+
+def test_the_shipped_studies_do_not_wait_for_numba():
+    program = """
+import sys
+from eigensweep.continuum.random_graph import sample_graph
+from eigensweep.continuum.setup import Setup
+for seed in range(30):
+    for power in range(5, 11):
+        sample_graph(Setup(2**power), seed, 4)
+sample_graph(Setup(2048), 0, 4)
+sample_graph(Setup(8192, domain="lshape"), 0, 10)
+print("numba" in sys.modules)"""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment) == b"False\n"

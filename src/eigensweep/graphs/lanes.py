@@ -23,7 +23,7 @@ CACHED_ROWS = 12_000
 SORTED_ROWS = 256
 # Until this many multiplications are done, SciPy is quicker than importing Numba. The two round
 # alike, operation for operation, so a result does not depend on what ran before it.
-COMPILED_FROM = 2 * 10**9
+COMPILED_FROM = 4 * 10**9
 # A thread's share of a step has at least this many entries, to repay its hand-over.
 LEAST_SHARE = 100_000
 _multiplications = 0

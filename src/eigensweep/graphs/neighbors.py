@@ -17,8 +17,8 @@ from eigensweep.threads import spans
 RADIUS_SLACK = 1e-12
 # Up to this many points, a sweep along one axis is quicker than a tree.
 SWEEP_SIZE = 3000
-# From this many entries of W, a graph of runs repays the import of Numba within a few solves.
-RUN_ENTRIES = 200_000
+# From this many entries of W, a graph of runs repays the import of Numba within a few dozen solves.
+RUN_ENTRIES = 260_000
 # From this many points, the solver imports it anyway.
 BALLS_SIZE = 50_000
 
@@ -134,7 +134,7 @@ def _sweep(
 def _estimated_degree(points: np.ndarray, reach: float) -> float:
     """The mean degree, from the pairs within a sample just large enough to matter."""
     size = len(points)
-    count = min(size, max(200, size // 50))
+    count = min(size, max(600, size // 50))
     sample = points[np.random.default_rng(0).choice(size, count, replace=False)]
     tree = search_tree(sample)
     return (tree.count_neighbors(tree, reach) - count) * size / count**2

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 Method = Callable[[np.ndarray], Estimate]
 """It starts from the rows of the last method's block."""
 # A grid pays from this many nodes, and this many entries of W for the square of the pairs wanted.
-GRID_SIZE, GRID_ENTRIES = 3000, 4000
+GRID_SIZE, GRID_ENTRIES = 3000, 2500
 # Any graph is worth this many products, and none more than this many: multigrid would be quicker.
 LEAST_PRODUCTS, MOST_PRODUCTS = 600, 10_000
 INVERSE_STEPS = 10
