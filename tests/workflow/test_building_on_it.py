@@ -95,5 +95,5 @@ def test_its_config_runs_again_in_place_with_the_same_numbers(tmp_path):
     assert "Removed 5 unused" in project.command("clean", "studies.yaml", "--delete")
 
     # Its own result is no input for a study.
-    words = "kernels", "results/kernels/edges.csv", "--name=kernels", "--weight-column=correlation"
+    words = "kernels", "results/kernels/edges.csv", "--name=kernels", "--weight-column=none"
     assert "is a result of 'kernels'" in project.command(*words, succeeds=False)

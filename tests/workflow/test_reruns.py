@@ -103,6 +103,7 @@ def test_nothing_stale_stays_when_snakemake_has_forgotten_everything(project):
         "trials.parquet",
         "summary.csv",
         "rates.csv",
+        "eigenspaces.csv",
         "extrapolation.csv",
     }
     epsilon = project.table("sweep/summary.csv")["epsilon"]

@@ -43,7 +43,8 @@ def mirrored_karate() -> nx.Graph:
     """Two copies of Zachary's club, tied at the instructors. A node's role is that of its twin."""
     club = nx.Graph(nx.karate_club_graph().edges)
     # Members with the same friends, or the same place in a symmetry, share a role.
-    shapes = nx.weisfeiler_lehman_subgraph_hashes(club, iterations=4)
+    nx.set_node_attributes(club, dict(club.degree), "role")
+    shapes = nx.weisfeiler_lehman_subgraph_hashes(club, node_attr="role", iterations=4)
     first = {shapes[node][-1]: node for node in sorted(club, reverse=True)}
     nx.set_node_attributes(club, {n: f"member {first[shapes[n][-1]]}" for n in club}, "role")
     graph = nx.union(club, nx.relabel_nodes(club, lambda node: node + 34))

@@ -12,7 +12,7 @@ from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 from eigensweep import places
-from eigensweep.plots.fonts import fonts_for
+from eigensweep.io.fonts import fonts_for
 
 T = TypeVar("T")
 

@@ -26,7 +26,7 @@ where $D$ is the diagonal matrix of the row sums of $W$.
 
 *Its eigenpairs.* The unit eigenvectors $q_1, q_2, dots$ of $L$ are in order of their eigenvalues
 $mu_j$. Each connected component gives one exact null vector. The others come from a dense solver
-on small graphs and a preconditioned block iteration on large ones, which stops when the residuals
+on small graphs and an iteration on large ones, which stops when the residuals
 put the eigenvalues within $10^(-8)$ of their size. The estimate of the continuous eigenvalue
 $lambda_j$ is $hat(lambda)_j = 8 abs(Omega) mu_j \/ (m epsilon^2)$. The vector $psi_j$ holds the
 $j$-th continuous eigenfunction at the points, scaled to unit length."""

@@ -23,7 +23,7 @@ def reading_line(file: str, summary: str, *texts: Iterable[str]) -> str:
     # Every font has Western letters, and a look at the fonts takes most of a second.
     if everything.isascii() or max(everything) < "\u0180":
         return line
-    from eigensweep.plots.fonts import fonts_for
+    from eigensweep.io.fonts import fonts_for
 
     if missing := fonts_for([everything], ["DejaVu Sans"])[1]:
         name = unicodedata.name(missing[0], "unnamed").lower()
