@@ -109,18 +109,28 @@ def _sweep(
     points: np.ndarray, reach: float, weigh: Callable[[np.ndarray], np.ndarray] | None
 ) -> sparse.csr_array:
     """For points sorted by x: measure all pairs that are near enough in x. The result is a band."""
-    size, (x, *others) = len(points), points.T.copy()
-    margin = reach * (1 + 1e-9)
+    size, x = len(points), points[:, 0].copy()
+    # |p − q|² as a matrix product, which is within `doubt` of the truth. Closer calls, and
+    # weights, need the differences themselves.
+    centred = points - points[size // 2]
+    norms, ones = np.vecdot(centred, centred), np.ones(size)
+    left, right = np.c_[-2 * centred, norms, ones], np.vstack([centred.T, ones, norms])
+    limit, doubt, margin = reach * reach, 1e-14 * norms.max(), reach * (1 + 1e-9)
     counts, columns, values = [], [], []
+
+    def within(squares: np.ndarray, own: int, bound: float) -> np.ndarray:
+        np.fill_diagonal(squares[:, own:], np.nan)
+        return np.flatnonzero(squares <= bound)
+
     for rows in spans(size, 64):
         low = x.searchsorted(x[rows.start] - margin)
         high = x.searchsorted(x[rows.stop - 1] + margin, "right")
-        squares = np.square(x[rows, None] - x[low:high])
-        for axis in others:
-            differences = axis[rows, None] - axis[low:high]
-            squares += np.square(differences, out=differences)
-        np.fill_diagonal(squares[:, rows.start - low :], np.nan)
-        entries = np.flatnonzero(squares <= reach * reach)
+        if not weigh:
+            squares = left[rows] @ right[:, low:high]
+            entries = within(squares, rows.start - low, limit + doubt)
+        if weigh or len(entries) > np.count_nonzero(squares <= limit - doubt):
+            squares = _squared_distances(points[rows], points[low:high])
+            entries = within(squares, rows.start - low, limit)
         starts = np.arange(len(squares) + 1) * (high - low)
         ends = entries.searchsorted(starts)
         counts.append(ends[1:] - ends[:-1])

@@ -25,6 +25,8 @@ LEAST_GAP = 0.01
 SETTLED = 1e-4
 # The most by which a round may reduce the error. Beyond it, the filter is too often outdated.
 MOST_GAIN = 1e4
+# Up to this many nodes the Ritz pairs cost more than the products: a few pairs take half a block.
+NARROW_SIZE = 400
 
 
 def filter_width(count: int) -> int:
@@ -45,7 +47,8 @@ def chebyshev(
     It gives up as soon as its progress shows that it would take more than `most_steps` steps.
     """
     block, norm = _Block(operator, null.T, polynomial), 2 * operator.diagonal.max()
-    block.fill(start, filter_width(count))
+    is_narrow = count <= 3 and block.size <= NARROW_SIZE
+    block.fill(start, LANES // 2 if is_narrow else filter_width(count))
     steps, rounds_at_floor = 0, 0
     for _ in range(MOST_ROUNDS):
         try:
@@ -108,7 +111,7 @@ class _Block:
         """images = A vectors + keeps · images"""
         for lanes in spans(len(keeps), LANES):
             blocks = self.vectors[:, lanes], self.images[:, lanes]
-            self.operator.advance(*blocks, np.ones((1, LANES)), keeps[None, lanes])
+            self.operator.advance(*blocks, np.ones_like(kept := keeps[None, lanes]), kept)
 
     def rayleigh_ritz(self) -> tuple[np.ndarray, np.ndarray, bool]:
         """The Ritz values, the norms of the residuals, and whether no digits were lost on the way.

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from eigensweep.graphs.graph import DenseGraph
-from eigensweep.graphs.lanes import CACHED_ROWS, LANES, Operator
+from eigensweep.graphs.lanes import CACHED_ROWS, LANES, LEAST_SHARE, Operator
 from eigensweep.graphs.laplacian import Laplacian
 from eigensweep.solvers.algebraic import factorization, multigrid
 from eigensweep.solvers.chebyshev import chebyshev, filter_width
@@ -23,7 +23,8 @@ logger = logging.getLogger(__name__)
 
 Method = Callable[[np.ndarray], Estimate]
 """It starts from the rows of the last method's block."""
-# A grid pays from this many nodes, and this many entries of W for the square of the pairs wanted.
+# A grid pays from this many nodes, or as many entries of W as repay a thread, provided that there
+# are this many entries for the square of the pairs wanted.
 GRID_SIZE, GRID_ENTRIES = 3000, 2500
 # Any graph is worth this many products, and none more than this many: multigrid would be quicker.
 LEAST_PRODUCTS, MOST_PRODUCTS = 600, 10_000
@@ -54,7 +55,8 @@ def methods(laplacian: Laplacian, count: int) -> Iterator[Method]:
         polynomial = Direct(operator, _highest_eigenvalue(operator) if size > 500 else None)
         yield partial(chebyshev, operator, null, polynomial, count, LEAST_PRODUCTS)
         return  # LAPACK is next
-    if size > GRID_SIZE and laplacian.graph.entries > GRID_ENTRIES * count**2:
+    entries = laplacian.graph.entries
+    if (size > GRID_SIZE or entries > LEAST_SHARE) and entries > GRID_ENTRIES * count**2:
         for wider in (width, 2 * width + 2):
             if 6 * wider > size or not (grid := two_level(laplacian, wider)):
                 break
