@@ -18,7 +18,9 @@ from eigensweep.graphs.graph import StoredGraph
 from eigensweep.graphs.normalizations import symmetric
 from eigensweep.solvers import algebraic, lowest, methods
 from eigensweep.solvers.chebyshev import chebyshev
+from eigensweep.solvers.factors import elimination_work
 from eigensweep.solvers.filters import Direct, Inverse
+from eigensweep.solvers.survey import sampled, survey
 
 NORMALIZATIONS = ["unnormalized", "symmetric", "random_walk"]
 
@@ -275,3 +277,15 @@ def test_weights_over_many_orders_of_magnitude_skip_no_eigenvalue(orders):
     expected = 1 / sparse.linalg.eigsh(inverse, 11, v0=rng.random(size))[0][::-1]
     found = es.graph_eigenpairs(sparse.diags_array([weights] * 2, offsets=[-1, 1]), 12)
     np.testing.assert_allclose(found.values[1:], expected, rtol=1e-8, atol=4e-13 * (orders > 8))
+
+
+def test_a_sample_sees_through_a_surfaces_long_edges():
+    """Joining every tenth node of the rim to the next widens the search, but not the factor."""
+    grid = nx.grid_2d_graph(250, 250)
+    rim = [(i, j) for i in range(0, 250, 10) for j in (0, 249)]
+    grid.add_edges_from(((i, j), (min(i + 60, 249), j)) for i, j in rim)
+    grid.add_edges_from(((j, i), (j, min(i + 60, 249))) for i, j in rim)
+    weights = sparse.csr_array(nx.adjacency_matrix(grid), dtype=float)
+    found, true = survey(weights), 0.25 * elimination_work(weights)
+    assert found.separator**3 > 5 * true
+    assert true / 3 < (sampled(found, weights).shrinkage * found.separator) ** 3 < 3 * true

@@ -31,6 +31,13 @@ class Factors:
         return work.take(self.places, axis=0)
 
 
+def elimination_work(weights: sparse.csr_array) -> float:
+    """The multiplications in factorising a graph's Laplacian."""
+    matrix = sparse.diags_array(2 * weights.sum(axis=1) + 1, format="csr") - weights
+    lower = qdldl.Solver(_upper_triangle(matrix), upper=True).factors()[0]
+    return float(np.square(np.diff(lower.indptr), dtype=float).sum())
+
+
 def _upper_triangle(matrix: sparse.csr_array) -> sparse.csc_matrix:
     """Of a symmetric matrix: its columns are the rows of the lower triangle."""
     rows = np.arange(matrix.shape[0], dtype=np.int32).repeat(np.diff(matrix.indptr))

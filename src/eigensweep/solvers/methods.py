@@ -16,7 +16,7 @@ from eigensweep.solvers.chebyshev import chebyshev, filter_width
 from eigensweep.solvers.filters import Direct, Inverse
 from eigensweep.solvers.lanczos import lanczos
 from eigensweep.solvers.lobpcg import Estimate, Preconditioner, lobpcg
-from eigensweep.solvers.survey import Survey, survey
+from eigensweep.solvers.survey import Survey, sampled, survey
 from eigensweep.solvers.two_level import TwoLevel, two_level
 
 logger = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ def methods(laplacian: Laplacian, count: int) -> Iterator[Method]:
                 break
             yield partial(_preconditioned, laplacian, count, grid, wider, 6)
 
-    found = survey(laplacian.graph.adjacency())
+    found = sampled(survey(weights := laplacian.graph.adjacency()), weights)
     panels = filter_width(count) // LANES
     by_inverse = found.factorization_time / panels + INVERSE_STEPS * found.substitution_time
     budget = (

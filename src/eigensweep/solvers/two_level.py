@@ -36,7 +36,7 @@ class _Transfer:
     span: slice
     reached: slice
     up: sparse.csr_array
-    down: sparse.csr_array
+    down: sparse.csc_array
 
 
 class TwoLevel:
@@ -91,9 +91,9 @@ class TwoLevel:
 
     def _restrict(self, block: np.ndarray) -> np.ndarray:
         coarse = np.zeros((len(block), self.grid.size))
-        parts = each(lambda t: multiply(t.down, block[:, t.span].T), self.transfers)
+        parts = each(lambda transfer: transfer.down @ block[:, transfer.span].T, self.transfers)
         for transfer, part in zip(self.transfers, parts, strict=True):
-            coarse[:, transfer.reached] += part
+            coarse[:, transfer.reached] += part.T
         return coarse
 
     def _smooth_and_add(self, block: np.ndarray, coarse: np.ndarray) -> None:
@@ -165,6 +165,6 @@ def two_level(laplacian: Laplacian, width: int) -> TwoLevel | None:
         pointers = np.arange(0, columns.size + 1, len(hats), dtype=np.int32)
         entries = hats.T.ravel(), (columns - reached.start).ravel(), pointers
         up = sparse.csr_array(entries, shape=(len(columns), reached.stop - reached.start))
-        return _Transfer(span, reached, up, up.T.tocsr())
+        return _Transfer(span, reached, up, up.T)
 
     return TwoLevel(laplacian, grid, each(transfer, spans(laplacian.size)), width)
