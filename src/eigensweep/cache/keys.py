@@ -4,11 +4,12 @@ import ast
 import hashlib
 import json
 import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from eigensweep.places import PACKAGE, SCRIPTS, SNAPSHOTS
+from eigensweep.places import PACKAGE, SCRIPTS, SNAPSHOTS, STATE
 
 # The libraries whose release can change a number or a figure: import name to distribution.
 _NAMED_ALIKE = "numpy scipy numba pyamg qdldl shapely pandas networkx matplotlib typst"
@@ -16,6 +17,10 @@ LIBRARIES = {name: name for name in _NAMED_ALIKE.split()}
 LIBRARIES |= {"skfem": "scikit-fem", "sklearn": "scikit-learn"}
 # Filled before any key is made, if jobs will run with other libraries than this process has.
 JOB_VERSIONS: dict[str, str] = {}
+# Parsing the package takes a sixth of a run with nothing to do, so a run keeps what it found.
+PARSED = STATE / "parsed.json"
+_OWN_SOURCE = Path(__file__).read_bytes()
+_parsed_now: dict[str, tuple[str, list[str]]] = {}
 
 
 def digest(*parts: Any) -> str:
@@ -68,8 +73,27 @@ def _version(distribution: str) -> str:
     return JOB_VERSIONS.get(distribution) or version(distribution)
 
 
+def keep_parsed() -> None:
+    if _parsed_now.keys() != _parsed_earlier().keys():
+        PARSED.write_text(json.dumps(_parsed_now))
+
+
+@cache
+def _parsed_earlier() -> dict[str, Any]:
+    with suppress(OSError, ValueError):
+        return json.loads(PARSED.read_bytes())
+    return {}
+
+
 @cache
 def _read(path: Path) -> tuple[str, list[str]]:
+    source = path.read_bytes()
+    # This module's own source is part of the name, since it says how a file is hashed.
+    name = hashlib.sha256(bytes(path) + source + _OWN_SOURCE).hexdigest()
+    return _parsed_now.setdefault(name, _parsed_earlier().get(name) or _parse(path, source))
+
+
+def _parse(path: Path, source: bytes) -> tuple[str, list[str]]:
     """A hash of the code without its comments, docstrings and layout, and what it imports."""
     imports: list[str] = []
 
@@ -98,7 +122,7 @@ def _read(path: Path) -> tuple[str, list[str]]:
                 spelling += f"{name}={spelled(value)},"
         return spelling + ")"
 
-    return digest(spelled(ast.parse(path.read_bytes(), path))), imports
+    return digest(spelled(ast.parse(source, path))), imports
 
 
 def _is_docstring(node: object) -> bool:

@@ -13,6 +13,7 @@ from typing import Any
 
 from eigensweep.cache.blocks import cut_into_blocks
 from eigensweep.cache.costs import Cost, expected_seconds, in_time_units, require_room
+from eigensweep.cache.keys import keep_parsed
 from eigensweep.cache.lock import BUSY, claim_folder
 from eigensweep.cache.outputs import Studies, missing_jobs, output_keys
 from eigensweep.places import LOGS, RESULTS, STATE
@@ -43,6 +44,7 @@ def same_in_jobs(load: Callable[[], Studies], cores: int, stamp: str) -> tuple[A
     if due or not Path(stamp).exists():
         Path(stamp).write_text(str(time.time_ns()))  # Snakemake ignores a content that it knows
     if has_folder:
+        keep_parsed()
         for block in (block for job in jobs for block in job):
             block.set_aside()
         (STATE / "run.pickle").write_bytes(pickle.dumps((studies, blocks, keys, due, jobs)))
