@@ -16,8 +16,8 @@ NORMALIZATIONS = {"symmetric": symmetric, "unnormalized": unnormalized}
 TOLERANCE = 1e-8
 # Scale times largest eigenvalue; the polynomial's order is about four times its root.
 STIFFEST = 1e9
-# Half a block of the eigensolver's, so that the sums for all scales stay in the cache too.
-LANES = 8
+# Beyond this many nodes, the sums for all scales stay in the cache only with half the lanes.
+LANES, WIDE_SIZE = 8, 20_000
 # The default scales, in steps of a walk.
 DEFAULT_STEPS = (0.5, 1.0, 2.0, 4.0)
 DEFAULT_TIMES = range(4, 101, 4)
@@ -86,7 +86,8 @@ class HeatWaves:
         from eigensweep.roles.wave_loops import characteristic_sums
 
         shape = (len(sources), len(self.scales), len(self.times))
-        needed = 32 * np.prod(shape, dtype=float) + 16 * LANES * self.size * len(self.scales)
+        lanes = 2 * LANES if self.size <= WIDE_SIZE else LANES
+        needed = 32 * np.prod(shape, dtype=float) + 16 * lanes * self.size * len(self.scales)
         require_memory(needed, "this embedding", "Use fewer nodes, scales or sample points")
         result = np.empty(shape, complex)
 
@@ -97,7 +98,7 @@ class HeatWaves:
                     / self.size
                 )
 
-        each(fill, spans(len(sources), LANES))
+        each(fill, spans(len(sources), lanes))
         return result.view(float).reshape(len(sources), 2 * shape[1] * shape[2])
 
     @property
