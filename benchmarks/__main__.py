@@ -37,10 +37,10 @@ SUITES = {
 
 
 def record(suite: str, table: str) -> None:
-    """Put it in the place of the table that follows the suite's marker on the page."""
+    """Put it in the place of the table that follows the suite's marker, if the page has one."""
     marker = f"<!-- {suite} -->\n"
-    before, after = re.split(rf"{marker}(?:\|.*\n)*", PAGE.read_text("utf-8"))
-    PAGE.write_text(before + marker + table + after, "utf-8")
+    parts = re.split(rf"{marker}(?:\|.*\n)*", PAGE.read_text("utf-8"))
+    PAGE.write_text((marker + table).join(parts), "utf-8")
 
 
 def run_suite(name: str, recorded: bool) -> None:

@@ -31,13 +31,13 @@ def roles_suite() -> Iterator[Row]:
 import networkx as nx, eigensweep as es
 es.graphwave(nx.path_graph(3))
 graph = nx.barabasi_albert_graph(40_000, 3, seed=0)"""
-    some = "es.graphwave(graph, nodes=range(2000)).to_numpy().dump({!r})".format
+    some = "es.graphwave(graph, nodes=range(0, 40_000, 20)).to_numpy().dump({!r})".format
     with first_release() as old:
         paths = str(old / "ours"), str(old / "theirs")
         ours = fresh_process(setup, some(paths[0]))[0]
         earlier = f"import sys; sys.path.insert(0, {str(old / 'src')!r}){setup}"
         theirs = fresh_process(earlier, some(paths[1]))[0]
         np.testing.assert_allclose(*(np.load(p, allow_pickle=True) for p in paths), 0, 2e-8)
-    yield faster("GraphWave, 2,000 of 40,000 nodes", ours, "version 0.1.0", theirs)
+    yield faster("GraphWave, every 20th of 40,000 nodes", ours, "version 0.1.0", theirs)
     seconds, memory = fresh_process(setup, "es.graphwave(graph)", threads=2)
     yield f"GraphWave, 40,000 nodes, two threads, in {memory:.2f} GB", duration(seconds), "", ""

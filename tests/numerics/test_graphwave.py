@@ -4,11 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from oracles import laplacian
+from scipy.sparse.linalg import expm_multiply
 from threadpoolctl import threadpool_limits
 
 import eigensweep as es
 from eigensweep.graphs.gallery import GALLERY
 from eigensweep.roles.scores import role_clusters
+from eigensweep.roles.waves import HeatWaves
 from eigensweep.studies.graph_study import BUILT_IN
 
 TIMES = np.linspace(0, 100, 25)
@@ -98,3 +100,12 @@ def test_the_config_knows_every_built_in_graph():
 def test_bad_options_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
         es.graphwave(nx.path_graph(3), **options)
+
+
+def test_heat_on_a_large_graph_is_given_by_the_callers_numbers():
+    graph, sources = nx.barabasi_albert_graph(13_000, 2, seed=0), np.array([5, 12_345])
+    starts = np.zeros((13_000, 2))
+    starts[sources, [0, 1]] = 1
+    expected = expm_multiply(-nx.normalized_laplacian_matrix(graph), starts)
+    waves = HeatWaves(nx.adjacency_matrix(graph).astype(float), "symmetric", [1.0])
+    np.testing.assert_allclose(waves.heat(sources)[0], expected, atol=1e-8)

@@ -7,7 +7,7 @@ from scipy import sparse, special
 
 from eigensweep.checks import choice, real_array, require_memory
 from eigensweep.graphs.graph import StoredGraph
-from eigensweep.graphs.lanes import empty_block
+from eigensweep.graphs.lanes import CACHED_ROWS, empty_block
 from eigensweep.graphs.normalizations import symmetric, unnormalized
 from eigensweep.threads import each, own_threads, spans
 
@@ -49,7 +49,10 @@ class HeatWaves:
             )
         # With X = 2L/bound − I, exp(−sL) has Bessel functions as its Chebyshev coefficients.
         self._centred = laplacian.operator().with_diagonal(laplacian.diagonal - bound / 2)
-        self._gain = 4 / bound
+        self._places, self._gain = np.arange(self.size), 4 / bound
+        if self.size > CACHED_ROWS:
+            self._centred, order = self._centred.renumbered(self._places, self.size)
+            self._places = np.argsort(order)
         halves = self.scales[:, None] * bound / 2
         k = np.arange(int(9 * halves.max() ** 0.5) + 40)
         self._coefficients = special.ive(k, halves) * np.where(k % 2, -2, 2) / (1 + (k == 0))
@@ -63,11 +66,14 @@ class HeatWaves:
 
     def heat(self, sources: np.ndarray) -> np.ndarray:
         """Shape (scales, nodes, sources)."""
+        return self._renumbered_heat(sources)[:, self._places]
+
+    def _renumbered_heat(self, sources: np.ndarray) -> np.ndarray:
         from eigensweep.roles.wave_loops import add_terms  # planning needs no Numba
 
         width = LANES * -(-len(sources) // LANES)
         even, odd = empty_block(self.size, width), empty_block(self.size, width)
-        even[sources, np.arange(len(sources))] = 1
+        even[self._places[sources], np.arange(len(sources))] = 1
         totals = np.zeros((len(self.scales), self.size, width))
         gains, keeps = np.full((2, width), self._gain), np.full((2, width), -1.0)
         self._centred.advance(even, odd, gains[:1] / 2, keeps[:1])
@@ -92,7 +98,7 @@ class HeatWaves:
         result = np.empty(shape, complex)
 
         def fill(span: slice) -> None:
-            for scale, heat in enumerate(self.heat(sources[span])):
+            for scale, heat in enumerate(self._renumbered_heat(sources[span])):
                 result[span, scale] = (
                     characteristic_sums(np.ascontiguousarray(heat), self.times, self._longest)
                     / self.size
