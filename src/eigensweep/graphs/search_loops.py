@@ -9,6 +9,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
 from eigensweep.compiling import compiled
@@ -112,14 +113,6 @@ def _insert(_, keys, row, width, key):  # type: ignore[no-untyped-def]
     return types.void(keys, row, width, key), generate
 
 
-@intrinsic
-def _lowest_bit(_, mask):  # type: ignore[no-untyped-def]
-    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        return builder.cttz(given[0], ir.IntType(1)(1))
-
-    return types.int64(types.int64), generate
-
-
 @compiled
 def take_nearer(
     rows: np.ndarray,
@@ -145,7 +138,7 @@ def take_nearer(
             for pair in range(0, ROWS, 2):
                 mask = np.int64(masks[pair]) | np.int64(masks[pair + 1]) << LANES
                 while mask:
-                    bit: Any = _lowest_bit(mask)
+                    bit: Any = trailing_zeros(mask)
                     mask &= mask - 1
                     a, b = pair + bit // LANES, bit % LANES
                     i, j, key = row + a, column + b, np.int64(found[a, b]) << 32
